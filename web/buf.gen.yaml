@@ -12,6 +12,7 @@ inputs:
       - ../proto/taheet/api/v1/api.proto
       - ../proto/taheet/economy/v1/economy.proto
       - ../proto/taheet/game/v1/game.proto
+      - ../proto/taheet/gateway/v1/player_events.proto
       - ../proto/taheet/matchmaking/v1/lounge.proto
       - ../proto/taheet/matchmaking/v1/matchmaking.proto
       - ../proto/taheet/matchmaking/v1/reason.proto

@@ -1,11 +1,11 @@
 """Doing many callers' work at once, because waking a process costs more than the work."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
 from taheet_platform import tracing
+from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.refusals import Common, Refusal
 
 Item = TypeVar("Item")
@@ -20,7 +20,8 @@ class Pacer:
     feed on each other until the gap reaches `longest`.
     """
 
-    def __init__(self, longest: float, step: float = 0.008) -> None:
+    def __init__(self, longest: float, step: float = 0.008, *, clock: Clock = SYSTEM_CLOCK) -> None:
+        self._clock = clock
         self._longest = longest
         self._step = step
         self._size = 1.0
@@ -28,11 +29,11 @@ class Pacer:
 
     def delay(self) -> float:
         """Seconds until the next flush is due; 0 for now."""
-        return max(0.0, self._next_at - time.monotonic())
+        return max(0.0, self._next_at - self._clock.monotonic())
 
     def flushed(self, size: int) -> None:
         self._size += (min(size, 16) - self._size) / 4
-        self._next_at = time.monotonic() + min(self._longest, self._step * (self._size - 1))
+        self._next_at = self._clock.monotonic() + min(self._longest, self._step * (self._size - 1))
 
 
 class Batcher(Generic[Item, Result]):
@@ -50,12 +51,13 @@ class Batcher(Generic[Item, Result]):
         max_size: int = 200,
         max_waiting: int = 5000,
         longest: float = 0.06,
+        clock: Clock = SYSTEM_CLOCK,
     ) -> None:
         self._name = name
         self._handle = handle
         self._max_size = max_size
         self._max_waiting = max_waiting
-        self._pacer = Pacer(longest, step=0.03)
+        self._pacer = Pacer(longest, step=0.03, clock=clock)
         self._waiting: list[tuple[Item, asyncio.Future[Result], tuple[str, ...]]] = []
         self._wanted = asyncio.Event()
 

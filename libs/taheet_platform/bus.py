@@ -58,6 +58,41 @@ class Bus:
             self._stale.set()
             raise ConnectionError(f"NATS did not take the event: {brief(error)}") from None
 
+    @property
+    def connected(self) -> bool:
+        return self._client.is_connected
+
+    async def broadcast(self, subject: str, payload: bytes) -> bool:
+        """Send to whoever listens now, with nothing stored. False if it could not even be sent."""
+        if not self.connected:
+            return False
+        try:
+            await self._client.publish(subject, payload)
+        except NatsError:
+            return False
+        return True
+
+    async def listen(self, subject: str, heard: Callable[[bytes], None]) -> Callable[[], Awaitable[None]]:
+        """Hear broadcasts until the returned function is called. Raises ConnectionError while NATS is away.
+
+        Listening outlasts a reconnection, but what was sent meanwhile is lost: see `on_ready`.
+        """
+
+        async def receive(message: Msg) -> None:
+            heard(message.data)
+
+        async def stop() -> None:
+            with suppress(NatsError):
+                await subscription.unsubscribe()
+
+        if not self.connected:
+            raise ConnectionError("NATS is not connected")
+        try:
+            subscription = await self._client.subscribe(subject, cb=receive, pending_msgs_limit=64)
+        except NatsError as error:
+            raise ConnectionError(f"NATS did not take the subscription: {brief(error)}") from None
+        return stop
+
     async def run(self) -> None:
         metrics.NATS_CONNECTED.labels(STREAM).set_function(lambda: self._client.is_connected)
         options = self._options()

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +74,9 @@ class Database:
         idle_transaction_ms: int = 10_000,
     ) -> None:
         self.service = service
+        self._again = partial(
+            Database, url, service, password=password, idle_transaction_ms=idle_transaction_ms
+        )
         scheme, separator, rest = url.partition("://")
         self.is_postgres = scheme.partition("+")[0] in ("postgresql", "postgres")
         # Statements carry cards and password hashes, which must stay out of error messages.
@@ -93,10 +97,18 @@ class Database:
         # Writers of one process queue here, because SQLite's own way to wait is to sleep and look again.
         self._sqlite_writer = asyncio.Lock()
 
+    def separate(self, pool_size: int) -> "Database":
+        """The same database through another pool."""
+        other = self._again(pool_size=pool_size)
+        other._sqlite_writer = self._sqlite_writer
+        return other
+
     def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """A connection with no transaction: each statement stands alone, and commits by itself if it
-        writes.
-        """
+        """A connection for queries that each stand alone."""
+        return self._reader.connect()
+
+    def autocommit(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """A connection for writes that each commit by themselves, in one round trip."""
         return self._reader.connect()
 
     @asynccontextmanager

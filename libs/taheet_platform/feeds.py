@@ -13,7 +13,7 @@ from taheet_platform.consumers import Consumer
 from taheet_platform.event_tables import FEED_CURSORS
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
-from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
+from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRenamed, PlayerRestored
 from taheet_proto.accounts.v1.internal_pb2 import ListAccountChangesRequest
 from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStub
 from taheet_proto.game.v1.game_pb2 import MatchResult
@@ -23,6 +23,7 @@ from taheet_proto.table.v1.internal_pb2_grpc import TableInternalServiceStub
 MATCH_FINISHED = "taheet.match.finished.v1"
 PLAYER_REMOVED = "taheet.player.removed.v1"
 PLAYER_RESTORED = "taheet.player.restored.v1"
+PLAYER_RENAMED = "taheet.player.renamed.v1"
 
 #: Bans and deletions are rare and hold up no coins, so an idle system looks for lost ones less often.
 ACCOUNTS_SLOWER = 6
@@ -46,7 +47,9 @@ def follow_accounts(
     service: Service[ServiceSettings],
     remove: Callable[[Sequence[PlayerRemoved]], Awaitable[object]],
     restore: Callable[[Sequence[PlayerRestored]], Awaitable[object]] | None = None,
+    rename: Callable[[Sequence[PlayerRenamed]], Awaitable[object]] | None = None,
 ) -> None:
+    renames = Consumer(service, PLAYER_RENAMED, PlayerRenamed, rename) if rename else None
     removals = Consumer(service, PLAYER_REMOVED, PlayerRemoved, remove)
     restorations = Consumer(service, PLAYER_RESTORED, PlayerRestored, restore) if restore else None
     accounts = service.peer("accounts")
@@ -57,6 +60,8 @@ def follow_accounts(
         await removals.catch_up(page.removals)
         if restorations:
             await restorations.catch_up(page.restorations)
+        if renames:
+            await renames.catch_up(page.renames)
         return page.cursor
 
     _walk(service, PLAYER_REMOVED, service.settings.catch_up_seconds * ACCOUNTS_SLOWER, apply_page)

@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any, Generic, TypeVar
 
 import grpc
@@ -21,6 +22,7 @@ from pydantic import ValidationError
 
 from taheet_platform import logs, metrics, migrations, serving, tracing
 from taheet_platform.admin import start_admin
+from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.database import Database, UnusableDatabase
 from taheet_platform.service import CannotStart, Service
 from taheet_platform.settings import DatabaseSettings, ServiceSettings
@@ -43,11 +45,13 @@ class Definition(Generic[Settings]):
     #: The folder of its Alembic revisions; None for a service that stores nothing.
     migrations: Path | None = None
     idle_transaction_ms: int = 10_000
+    #: The service whose database it uses, if that is not its own.
+    database_of: str = ""
 
     def open_database(self, settings: DatabaseSettings) -> Database:
         return Database(
             settings.database_url.get_secret_value(),
-            self.name,
+            self.database_of or self.name,
             password=settings.database_password.get_secret_value(),
             pool_size=settings.database_pool_size,
             idle_transaction_ms=self.idle_transaction_ms,
@@ -97,10 +101,16 @@ async def _serve_until_signal(definition: Definition[Settings], settings: Settin
 
 
 @asynccontextmanager
-async def running(definition: Definition[Settings], settings: Settings) -> AsyncIterator[Service[Settings]]:
+async def running(
+    definition: Definition[Settings],
+    settings: Settings,
+    *,
+    clock: Clock = SYSTEM_CLOCK,
+    random: Random | None = None,
+) -> AsyncIterator[Service[Settings]]:
     """The service, started in the current event loop, and drained when the block ends."""
     database = definition.open_database(settings) if definition.migrations else None
-    service = Service(definition.name, settings, database)
+    service = Service(definition.name, settings, database, clock=clock, random=random)
     started = False
 
     async def problems() -> list[str]:

@@ -9,6 +9,7 @@ _ID = re.compile(r"[0-9a-f]{32}")
 
 
 def new_id() -> str:
+    """For tools. A service asks `service.new_id`."""
     return secrets.token_hex(16)
 
 

@@ -28,3 +28,4 @@ CONSUMER_LAG = Histogram(
     ["subject"],
     buckets=(0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300),
 )
+NOTICES = Counter("taheet_notices_total", "Notices for players, by outcome (sent, dropped).", ["outcome"])

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_platform import metrics, tracing
 from taheet_platform.batching import Pacer
-from taheet_platform.clock import now_ms
+from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.event_tables import OUTBOX
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
@@ -31,11 +31,13 @@ class Fact(NamedTuple):
     traceparent: str = ""
 
 
-async def add_facts(connection: AsyncConnection, facts: Sequence[Fact]) -> None:
+async def add_facts(
+    connection: AsyncConnection, facts: Sequence[Fact], *, clock: Clock = SYSTEM_CLOCK
+) -> None:
     """Call it inside the transaction of the change, and `Relay.wake()` after the commit."""
     if facts:
         await connection.execute(
-            OUTBOX.insert(), [fact._asdict() | {"created_at_ms": now_ms()} for fact in facts]
+            OUTBOX.insert(), [fact._asdict() | {"created_at_ms": clock.now_ms()} for fact in facts]
         )
 
 
@@ -45,7 +47,8 @@ class Relay:
             metrics.OUTBOX_PUBLISHED.labels(subject)
         self._database = service.database
         self._bus = service.bus
-        self._pacer = Pacer(longest=0.4, step=0.3)
+        self._clock = service.clock
+        self._pacer = Pacer(longest=0.4, step=0.3, clock=service.clock)
         self._wanted = service.every("outbox", SWEEP_SECONDS, self._relay)
         self._bus.on_ready.append(self.wake)
 
@@ -56,7 +59,7 @@ class Relay:
         await asyncio.sleep(self._pacer.delay())
         async with self._database.read() as connection:
             rows = (await connection.execute(_OLDEST)).all()
-        metrics.OUTBOX_LAG.set(max(0, now_ms() - rows[0].created_at_ms) / 1000 if rows else 0)
+        metrics.OUTBOX_LAG.set(max(0, self._clock.now_ms() - rows[0].created_at_ms) / 1000 if rows else 0)
         if not rows:
             return
         if len(rows) < BATCH:
@@ -64,7 +67,7 @@ class Relay:
         sends = (self._send(Fact(r.subject, r.key, r.payload, r.traceparent), r.created_at_ms) for r in rows)
         failures = await asyncio.gather(*sends, return_exceptions=True)
         if sent := [row.id for row, failure in zip(rows, failures, strict=True) if failure is None]:
-            async with self._database.read() as connection:
+            async with self._database.autocommit() as connection:
                 await connection.execute(_FORGET, {"ids": sent})
         for failure in filter(None, failures):
             raise failure

@@ -5,15 +5,19 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import cached_property
+from random import Random, SystemRandom
 from typing import Any, Generic, TypeVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taheet_platform import serving
 from taheet_platform.bus import Bus
+from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.database import Database, is_outage
 from taheet_platform.logs import brief
+from taheet_platform.notices import Notices
 from taheet_platform.peers import Peer
+from taheet_platform.policy import NoPolicy
 from taheet_platform.settings import ServiceSettings
 
 log = logging.getLogger(__name__)
@@ -29,9 +33,20 @@ class CannotStart(Exception):
 
 
 class Service(Generic[Settings]):
-    def __init__(self, name: str, settings: Settings, database: Database | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        settings: Settings,
+        database: Database | None = None,
+        *,
+        clock: Clock = SYSTEM_CLOCK,
+        random: Random | None = None,
+    ) -> None:
         self.name = name
         self.settings = settings
+        self.clock = clock
+        #: Fit for secrets, unless a test or a simulator has seeded it.
+        self.random = random or SystemRandom()
         self._database = database
         #: Set when SIGTERM's delay is over. Streams should end with UNAVAILABLE, so that callers go
         #: elsewhere.
@@ -42,6 +57,7 @@ class Service(Generic[Settings]):
         #: How late timers have lately fired, in seconds: the measure of a process that has too much to do.
         self.loop_lag = 0.0
         self.rpc_handlers: list[Any] = []
+        self._separate_databases: list[Database] = []
         self._peers: dict[str, Peer] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self._checks: dict[str, Callable[[], Awaitable[bool]]] = {}
@@ -59,6 +75,21 @@ class Service(Generic[Settings]):
         self.spawn("nats", bus.run())
         return bus
 
+    @cached_property
+    def notices(self) -> Notices:
+        """`service.notices.send(player_ids, TOPIC_WALLET)`, after the commit."""
+        notices = Notices(self.bus)
+        self.spawn("notices", notices.run())
+        return notices
+
+    def new_id(self) -> str:
+        return self.random.randbytes(16).hex()
+
+    def separate_database(self, pool_size: int) -> Database:
+        """The same database through a pool of its own, for work that must never wait behind other work."""
+        self._separate_databases.append(separate := self.database.separate(pool_size))
+        return separate
+
     def peer(self, name: str) -> Peer:
         if name not in self._peers:
             address = getattr(self.settings, f"{name}_address")
@@ -70,7 +101,11 @@ class Service(Generic[Settings]):
     def serve(self, descriptor: ServiceDescriptor, handlers: object) -> None:
         """`service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], Handlers(...))`."""
         token = self.settings.service_token.get_secret_value()
-        self.rpc_handlers.append(serving.handlers_for(descriptor, handlers, token))
+        operator_token = self.settings.operator_token.get_secret_value().strip()
+        try:
+            self.rpc_handlers.append(serving.handlers_for(descriptor, handlers, token, operator_token))
+        except (NoPolicy, serving.NoHandler) as error:
+            raise CannotStart(str(error)) from None
 
     def spawn(self, name: str, work: Coroutine[Any, Any, object]) -> None:
         """Run `work` until it returns or the service stops. If it raises, the process logs that and exits."""
@@ -141,7 +176,8 @@ class Service(Generic[Settings]):
         if self._database is not None:
             with suppress(Exception):
                 async with asyncio.timeout(3):
-                    await self._database.close()
+                    for database in (*self._separate_databases, self._database):
+                        await database.close()
 
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

@@ -21,6 +21,8 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from taheet_platform import metrics, tracing
 from taheet_platform.database import is_outage
 from taheet_platform.logs import brief
+from taheet_platform.policy import access_of as access_of
+from taheet_platform.policy import policy_of
 from taheet_platform.refusals import DETAILS_KEY, Common, Refusal
 from taheet_proto.api.v1 import api_pb2
 from taheet_proto.api.v1.caller_pb2 import Caller
@@ -55,27 +57,34 @@ def new_server() -> grpc.aio.Server:
     )
 
 
-def access_of(method: MethodDescriptor) -> api_pb2.Access.ValueType:
-    options: Any = method.GetOptions()
-    return api_pb2.Access.ValueType(options.Extensions[api_pb2.access])
+class NoHandler(AttributeError):
+    """A service was given nothing to answer one of its RPCs with."""
 
 
 def handlers_for(
-    descriptor: ServiceDescriptor, handlers: object, service_token: str
+    descriptor: ServiceDescriptor, handlers: object, service_token: str, operator_token: str = ""
 ) -> grpc.GenericRpcHandler:
+    """Raises NoPolicy or NoHandler. With no `operator_token`, a claim to be an operator is believed."""
     methods = {}
     for method in descriptor.methods:
-        handle = getattr(handlers, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
-        methods[method.name] = _Method(method, handle, service_token).handler()
+        name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
+        if (handle := getattr(handlers, name, None)) is None:
+            raise NoHandler(f"{method.full_name} needs the handler {type(handlers).__name__}.{name}")
+        methods[method.name] = _Method(method, handle, service_token, operator_token).handler()
+    if not operator_token and api_pb2.ACCESS_OPERATOR in map(access_of, descriptor.methods):
+        log.warning("without TAHEET_OPERATOR_TOKEN here, any service can pass for an operator")
     return grpc.method_handlers_generic_handler(descriptor.full_name, methods)
 
 
 class _Method:
-    def __init__(self, method: MethodDescriptor, handle: Callable[..., Any], service_token: str) -> None:
+    def __init__(
+        self, method: MethodDescriptor, handle: Callable[..., Any], service_token: str, operator_token: str
+    ) -> None:
         self._method = method
         self._handle = handle
         self._token = service_token.encode()
-        self._access = access_of(method)
+        self._operator_token = operator_token.encode()
+        self._access = policy_of(method).access
         self._name = f"{method.containing_service.name}/{method.name}"
         self._request_type = message_factory.GetMessageClass(method.input_type)
         # Series that exist from the start let a rate over them see the first call.
@@ -153,6 +162,10 @@ class _Method:
                 parents = value.split(",")
         if not hmac.compare_digest(token.encode(), self._token):
             raise Refusal(Common.SERVICE_ONLY)
+        if caller.operator:
+            shown, caller.operator_credential = caller.operator_credential.encode(), ""
+            if self._operator_token and not hmac.compare_digest(shown, self._operator_token):
+                raise Refusal(Common.OPERATOR_ONLY)
         if self._access == api_pb2.ACCESS_PLAYER and not caller.player_id:
             raise Refusal(Common.TOKEN_MISSING)
         if self._access == api_pb2.ACCESS_OPERATOR and not caller.operator:

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+MIN_OPERATOR_TOKEN_LENGTH = 16
 _ADDRESS = "`host:port`, where the host may resolve to many replicas, or several IPv4 `ip:port` with commas."
 
 
@@ -37,6 +38,11 @@ class ServiceSettings(DatabaseSettings):
     service_token: SecretStr = Field(
         min_length=16, description="The credential that services show each other."
     )
+    operator_token: SecretStr = Field(
+        SecretStr(""),
+        description="The operator credential, 16 characters or more. Without one, nobody is an operator. "
+        "Accounts and economy need it too, to check that a call really comes from one.",
+    )
     migrate_on_start: bool = Field(
         True, description="Migrate the database when starting. If off, wait for `taheet migrate` to do it."
     )
@@ -57,6 +63,9 @@ class ServiceSettings(DatabaseSettings):
     accounts_address: str = Field("", description=f"Where accounts listens: {_ADDRESS}")
     matchmaking_address: str = Field("", description="The same for matchmaking.")
     table_address: str = Field("", description="The same for the table workers.")
+    history_address: str = Field(
+        "", description="The same for history. Without it, the table workers answer for history themselves."
+    )
     economy_address: str = Field("", description="The same for economy.")
     ranking_address: str = Field("", description="The same for ranking.")
     rate_limits: Literal["on", "off"] = Field(
@@ -75,3 +84,10 @@ class ServiceSettings(DatabaseSettings):
         "", description="An OTLP/gRPC receiver such as `http://collector:4317`. Tracing is off without one."
     )
     trace_sample_ratio: float = Field(0.01, ge=0, le=1, description="The share of calls that are traced.")
+
+    @field_validator("operator_token")
+    @classmethod
+    def _check_operator_token(cls, token: SecretStr) -> SecretStr:
+        if 0 < len(token.get_secret_value().strip()) < MIN_OPERATOR_TOKEN_LENGTH:
+            raise ValueError(f"must be at least {MIN_OPERATOR_TOKEN_LENGTH} characters")
+        return token

@@ -36,7 +36,9 @@ class Api:
         self._tables = tables
         self._routes = public_routes()
         self._proxy = Proxy(
-            [route for route in self._routes.values() if not route.link_field], service.peer, tokens
+            [route for route in self._routes.values() if not route.link_field and route.owner != "gateway"],
+            service.peer,
+            tokens,
         )
         self._limits = Limits(settings) if settings.rate_limits == "on" else None
         self._proxies = Proxies(settings.proxy_networks)
@@ -96,7 +98,10 @@ class Api:
         if route.link_field:
             self._tables.submit(call, route.link_field, message, player_id)
         else:
-            self._spawn(call, self._proxy.forward(call, route, message, _caller(identity, operator, address)))
+            caller = _caller(identity, operator, address)
+            if operator:
+                caller.operator_credential = self._operator_token.decode()
+            self._spawn(call, self._proxy.forward(call, route, message, caller))
 
     async def _admit_with_new_keys(
         self, call: Call, route: Route, message: bytes, headers: dict[bytes, bytes], peer: str

@@ -3,19 +3,14 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, field_validator
 
 from taheet_platform.settings import ServiceSettings
 
-MIN_OPERATOR_TOKEN_LENGTH = 16
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
 
 class GatewaySettings(ServiceSettings):
-    operator_token: SecretStr = Field(
-        SecretStr(""),
-        description="The operator credential, 16 characters or more. Without one, nobody is an operator.",
-    )
     cors_origins: str = Field(
         "", description="Other sites whose pages may call the API, as `https://host` with commas, or `*`."
     )
@@ -66,13 +61,6 @@ class GatewaySettings(ServiceSettings):
     @property
     def proxy_networks(self) -> list[IPv4Network | IPv6Network]:
         return _networks(self.trusted_proxies)
-
-    @field_validator("operator_token")
-    @classmethod
-    def _check_operator_token(cls, token: SecretStr) -> SecretStr:
-        if 0 < len(token.get_secret_value().strip()) < MIN_OPERATOR_TOKEN_LENGTH:
-            raise ValueError(f"must be at least {MIN_OPERATOR_TOKEN_LENGTH} characters")
-        return token
 
     @field_validator("cors_origins")
     @classmethod

@@ -83,3 +83,31 @@ class PlayerRestored(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayerRestored: _TypeAlias = PlayerRestored  # noqa: Y015
+
+@_typing.final
+class PlayerRenamed(_message.Message):
+    """Published on `taheet.player.renamed.v1`. It holds no name, so that it can outlive the account: a follower asks
+    `LookupPlayers`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    RENAMED_AT_MS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player."""
+    renamed_at_ms: _builtins.int
+    """When it happened."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        renamed_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "renamed_at_ms", b"renamed_at_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerRenamed: _TypeAlias = PlayerRenamed  # noqa: Y015

@@ -219,6 +219,7 @@ class ListAccountChangesResponse(_message.Message):
     REMOVALS_FIELD_NUMBER: _builtins.int
     RESTORATIONS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
+    RENAMES_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """To send with the next call. At the end of the list it is the one that was sent."""
     @_builtins.property
@@ -229,16 +230,21 @@ class ListAccountChangesResponse(_message.Message):
     def restorations(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.PlayerRestored]:
         """Lifted bans."""
 
+    @_builtins.property
+    def renames(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.PlayerRenamed]:
+        """Changes of name."""
+
     def __init__(
         self,
         *,
         removals: _abc.Iterable[_events_pb2.PlayerRemoved] | None = ...,
         restorations: _abc.Iterable[_events_pb2.PlayerRestored] | None = ...,
         cursor: _builtins.str = ...,
+        renames: _abc.Iterable[_events_pb2.PlayerRenamed] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "removals", b"removals", "restorations", b"restorations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "removals", b"removals", "renames", b"renames", "restorations", b"restorations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -31,6 +31,8 @@ class Caller(_message.Message):
     OPERATOR_FIELD_NUMBER: _builtins.int
     ADDRESS_FIELD_NUMBER: _builtins.int
     TOKEN_GENERATION_FIELD_NUMBER: _builtins.int
+    OPERATOR_CREDENTIAL_FIELD_NUMBER: _builtins.int
+    SESSION_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player, or empty on an RPC that needs no token."""
     display_name: _builtins.str
@@ -40,11 +42,15 @@ class Caller(_message.Message):
     load_test: _builtins.bool
     """The player was made by a load test: free of rate limits, seated only with their like, off the boards."""
     operator: _builtins.bool
-    """The call carried the operator credential."""
+    """The call carried the operator credential. A service believes this only with `operator_credential`."""
     address: _builtins.str
     """The client's IP address."""
     token_generation: _builtins.int
     """The token's generation, by which accounts refuses one that the gateway does not yet know to be revoked."""
+    operator_credential: _builtins.str
+    """The operator credential as the client sent it, for the service to check by itself."""
+    session_id: _builtins.str
+    """The sign-in, one for each device, that the token was issued to. Empty in a token from release 0.1.0."""
     def __init__(
         self,
         *,
@@ -55,10 +61,12 @@ class Caller(_message.Message):
         operator: _builtins.bool = ...,
         address: _builtins.str = ...,
         token_generation: _builtins.int = ...,
+        operator_credential: _builtins.str = ...,
+        session_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "display_name", b"display_name", "load_test", b"load_test", "operator", b"operator", "player_id", b"player_id", "registered", b"registered", "token_generation", b"token_generation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "display_name", b"display_name", "load_test", b"load_test", "operator", b"operator", "operator_credential", b"operator_credential", "player_id", b"player_id", "registered", b"registered", "session_id", b"session_id", "token_generation", b"token_generation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

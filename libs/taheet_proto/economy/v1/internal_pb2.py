@@ -22,41 +22,48 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.economy.v1 import economy_pb2 as taheet_dot_economy_dot_v1_dot_economy__pb2
 from taheet_proto.game.v1 import game_pb2 as taheet_dot_game_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/internal.proto\x12\x11taheet.economy.v1\x1a\x1ftaheet/economy/v1/economy.proto\x1a\x19taheet/game/v1/game.proto\")\n\x13\x43heckPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"S\n\x05Means\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tavailable\x18\x02 \x01(\x03\x12$\n\x1c\x64\x61ily_winnings_limit_reached\x18\x03 \x01(\x08\"A\n\x14\x43heckPlayersResponse\x12)\n\x07players\x18\x01 \x03(\x0b\x32\x18.taheet.economy.v1.Means\"/\n\x06Staker\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\"\x9e\x01\n\nRoomStakes\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x0e\n\x06stages\x18\x04 \x01(\r\x12*\n\x07players\x18\x05 \x03(\x0b\x32\x19.taheet.economy.v1.Staker\x12\x0c\n\x04\x62ots\x18\x06 \x01(\r\"A\n\x11HoldStakesRequest\x12,\n\x05rooms\x18\x01 \x03(\x0b\x32\x1d.taheet.economy.v1.RoomStakes\"M\n\rRefusedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\x06reason\x18\x02 \x01(\x0e\x32\x19.taheet.economy.v1.Reason\"\x81\x01\n\nHoldResult\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12/\n\x07outcome\x18\x02 \x01(\x0e\x32\x1e.taheet.economy.v1.HoldOutcome\x12\x31\n\x07refused\x18\x03 \x03(\x0b\x32 .taheet.economy.v1.RefusedPlayer\"D\n\x12HoldStakesResponse\x12.\n\x07results\x18\x01 \x03(\x0b\x32\x1d.taheet.economy.v1.HoldResult\"(\n\x14ReleaseStakesRequest\x12\x10\n\x08room_ids\x18\x01 \x03(\t\"2\n\x15ReleaseStakesResponse\x12\x19\n\x11released_room_ids\x18\x01 \x03(\t*\x90\x01\n\x0bHoldOutcome\x12\x1c\n\x18HOLD_OUTCOME_UNSPECIFIED\x10\x00\x12\x15\n\x11HOLD_OUTCOME_HELD\x10\x01\x12\x18\n\x14HOLD_OUTCOME_REFUSED\x10\x02\x12\x17\n\x13HOLD_OUTCOME_CLOSED\x10\x03\x12\x19\n\x15HOLD_OUTCOME_CONFLICT\x10\x04\x32\xb8\x02\n\x16\x45\x63onomyInternalService\x12_\n\x0c\x43heckPlayers\x12&.taheet.economy.v1.CheckPlayersRequest\x1a\'.taheet.economy.v1.CheckPlayersResponse\x12Y\n\nHoldStakes\x12$.taheet.economy.v1.HoldStakesRequest\x1a%.taheet.economy.v1.HoldStakesResponse\x12\x62\n\rReleaseStakes\x12\'.taheet.economy.v1.ReleaseStakesRequest\x1a(.taheet.economy.v1.ReleaseStakesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/internal.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\x1a\x19taheet/game/v1/game.proto\")\n\x13\x43heckPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"S\n\x05Means\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tavailable\x18\x02 \x01(\x03\x12$\n\x1c\x64\x61ily_winnings_limit_reached\x18\x03 \x01(\x08\"A\n\x14\x43heckPlayersResponse\x12)\n\x07players\x18\x01 \x03(\x0b\x32\x18.taheet.economy.v1.Means\"/\n\x06Staker\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\"\x9e\x01\n\nRoomStakes\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x0e\n\x06stages\x18\x04 \x01(\r\x12*\n\x07players\x18\x05 \x03(\x0b\x32\x19.taheet.economy.v1.Staker\x12\x0c\n\x04\x62ots\x18\x06 \x01(\r\"A\n\x11HoldStakesRequest\x12,\n\x05rooms\x18\x01 \x03(\x0b\x32\x1d.taheet.economy.v1.RoomStakes\"M\n\rRefusedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\x06reason\x18\x02 \x01(\x0e\x32\x19.taheet.economy.v1.Reason\"\x81\x01\n\nHoldResult\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12/\n\x07outcome\x18\x02 \x01(\x0e\x32\x1e.taheet.economy.v1.HoldOutcome\x12\x31\n\x07refused\x18\x03 \x03(\x0b\x32 .taheet.economy.v1.RefusedPlayer\"D\n\x12HoldStakesResponse\x12.\n\x07results\x18\x01 \x03(\x0b\x32\x1d.taheet.economy.v1.HoldResult\"(\n\x14ReleaseStakesRequest\x12\x10\n\x08room_ids\x18\x01 \x03(\t\"2\n\x15ReleaseStakesResponse\x12\x19\n\x11released_room_ids\x18\x01 \x03(\t*\x90\x01\n\x0bHoldOutcome\x12\x1c\n\x18HOLD_OUTCOME_UNSPECIFIED\x10\x00\x12\x15\n\x11HOLD_OUTCOME_HELD\x10\x01\x12\x18\n\x14HOLD_OUTCOME_REFUSED\x10\x02\x12\x17\n\x13HOLD_OUTCOME_CLOSED\x10\x03\x12\x19\n\x15HOLD_OUTCOME_CONFLICT\x10\x04\x32\xd0\x02\n\x16\x45\x63onomyInternalService\x12g\n\x0c\x43heckPlayers\x12&.taheet.economy.v1.CheckPlayersRequest\x1a\'.taheet.economy.v1.CheckPlayersResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12\x61\n\nHoldStakes\x12$.taheet.economy.v1.HoldStakesRequest\x1a%.taheet.economy.v1.HoldStakesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12j\n\rReleaseStakes\x12\'.taheet.economy.v1.ReleaseStakesRequest\x1a(.taheet.economy.v1.ReleaseStakesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.economy.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_HOLDOUTCOME']._serialized_start=963
-  _globals['_HOLDOUTCOME']._serialized_end=1107
-  _globals['_CHECKPLAYERSREQUEST']._serialized_start=115
-  _globals['_CHECKPLAYERSREQUEST']._serialized_end=156
-  _globals['_MEANS']._serialized_start=158
-  _globals['_MEANS']._serialized_end=241
-  _globals['_CHECKPLAYERSRESPONSE']._serialized_start=243
-  _globals['_CHECKPLAYERSRESPONSE']._serialized_end=308
-  _globals['_STAKER']._serialized_start=310
-  _globals['_STAKER']._serialized_end=357
-  _globals['_ROOMSTAKES']._serialized_start=360
-  _globals['_ROOMSTAKES']._serialized_end=518
-  _globals['_HOLDSTAKESREQUEST']._serialized_start=520
-  _globals['_HOLDSTAKESREQUEST']._serialized_end=585
-  _globals['_REFUSEDPLAYER']._serialized_start=587
-  _globals['_REFUSEDPLAYER']._serialized_end=664
-  _globals['_HOLDRESULT']._serialized_start=667
-  _globals['_HOLDRESULT']._serialized_end=796
-  _globals['_HOLDSTAKESRESPONSE']._serialized_start=798
-  _globals['_HOLDSTAKESRESPONSE']._serialized_end=866
-  _globals['_RELEASESTAKESREQUEST']._serialized_start=868
-  _globals['_RELEASESTAKESREQUEST']._serialized_end=908
-  _globals['_RELEASESTAKESRESPONSE']._serialized_start=910
-  _globals['_RELEASESTAKESRESPONSE']._serialized_end=960
-  _globals['_ECONOMYINTERNALSERVICE']._serialized_start=1110
-  _globals['_ECONOMYINTERNALSERVICE']._serialized_end=1422
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['CheckPlayers']._loaded_options = None
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['CheckPlayers']._serialized_options = b'\222\265\030\002\010\001'
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['HoldStakes']._loaded_options = None
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['HoldStakes']._serialized_options = b'\222\265\030\002\010\001'
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['ReleaseStakes']._loaded_options = None
+  _globals['_ECONOMYINTERNALSERVICE'].methods_by_name['ReleaseStakes']._serialized_options = b'\222\265\030\002\010\001'
+  _globals['_HOLDOUTCOME']._serialized_start=988
+  _globals['_HOLDOUTCOME']._serialized_end=1132
+  _globals['_CHECKPLAYERSREQUEST']._serialized_start=140
+  _globals['_CHECKPLAYERSREQUEST']._serialized_end=181
+  _globals['_MEANS']._serialized_start=183
+  _globals['_MEANS']._serialized_end=266
+  _globals['_CHECKPLAYERSRESPONSE']._serialized_start=268
+  _globals['_CHECKPLAYERSRESPONSE']._serialized_end=333
+  _globals['_STAKER']._serialized_start=335
+  _globals['_STAKER']._serialized_end=382
+  _globals['_ROOMSTAKES']._serialized_start=385
+  _globals['_ROOMSTAKES']._serialized_end=543
+  _globals['_HOLDSTAKESREQUEST']._serialized_start=545
+  _globals['_HOLDSTAKESREQUEST']._serialized_end=610
+  _globals['_REFUSEDPLAYER']._serialized_start=612
+  _globals['_REFUSEDPLAYER']._serialized_end=689
+  _globals['_HOLDRESULT']._serialized_start=692
+  _globals['_HOLDRESULT']._serialized_end=821
+  _globals['_HOLDSTAKESRESPONSE']._serialized_start=823
+  _globals['_HOLDSTAKESRESPONSE']._serialized_end=891
+  _globals['_RELEASESTAKESREQUEST']._serialized_start=893
+  _globals['_RELEASESTAKESREQUEST']._serialized_end=933
+  _globals['_RELEASESTAKESRESPONSE']._serialized_start=935
+  _globals['_RELEASESTAKESRESPONSE']._serialized_end=985
+  _globals['_ECONOMYINTERNALSERVICE']._serialized_start=1135
+  _globals['_ECONOMYINTERNALSERVICE']._serialized_end=1471
 # @@protoc_insertion_point(module_scope)

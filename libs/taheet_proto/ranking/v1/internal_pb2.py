@@ -22,21 +22,24 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/ranking/v1/internal.proto\x12\x11taheet.ranking.v1\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"F\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\"F\n\x12GetRatingsResponse\x12\x30\n\x07ratings\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.PlayerRating2s\n\x16RankingInternalService\x12Y\n\nGetRatings\x12$.taheet.ranking.v1.GetRatingsRequest\x1a%.taheet.ranking.v1.GetRatingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/ranking/v1/internal.proto\x12\x11taheet.ranking.v1\x1a\x17taheet/api/v1/api.proto\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"F\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\"F\n\x12GetRatingsResponse\x12\x30\n\x07ratings\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.PlayerRating2{\n\x16RankingInternalService\x12\x61\n\nGetRatings\x12$.taheet.ranking.v1.GetRatingsRequest\x1a%.taheet.ranking.v1.GetRatingsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.ranking.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETRATINGSREQUEST']._serialized_start=55
-  _globals['_GETRATINGSREQUEST']._serialized_end=94
-  _globals['_PLAYERRATING']._serialized_start=96
-  _globals['_PLAYERRATING']._serialized_end=166
-  _globals['_GETRATINGSRESPONSE']._serialized_start=168
-  _globals['_GETRATINGSRESPONSE']._serialized_end=238
-  _globals['_RANKINGINTERNALSERVICE']._serialized_start=240
-  _globals['_RANKINGINTERNALSERVICE']._serialized_end=355
+  _globals['_RANKINGINTERNALSERVICE'].methods_by_name['GetRatings']._loaded_options = None
+  _globals['_RANKINGINTERNALSERVICE'].methods_by_name['GetRatings']._serialized_options = b'\222\265\030\002\010\001'
+  _globals['_GETRATINGSREQUEST']._serialized_start=80
+  _globals['_GETRATINGSREQUEST']._serialized_end=119
+  _globals['_PLAYERRATING']._serialized_start=121
+  _globals['_PLAYERRATING']._serialized_end=191
+  _globals['_GETRATINGSRESPONSE']._serialized_start=193
+  _globals['_GETRATINGSRESPONSE']._serialized_end=263
+  _globals['_RANKINGINTERNALSERVICE']._serialized_start=265
+  _globals['_RANKINGINTERNALSERVICE']._serialized_end=388
 # @@protoc_insertion_point(module_scope)
