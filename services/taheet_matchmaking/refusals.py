@@ -29,3 +29,5 @@ class Why(Reason):
     STAKE_CHANGED = _NOT_NOW, "The host has changed the stake or the stages."
     MEMBER_CANNOT_PLAY = _NOT_NOW, "A member's stake could not be held."
     NO_REMATCH = _NOT_NOW, "A rematch is for the players of the Lounge's last match."
+    REMATCH_UNANSWERED = _NOT_NOW, "A player invited to the rematch has yet to answer."
+    ABSENT = _NOT_NOW, "You were away for too long."

@@ -114,16 +114,21 @@ class Member(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     STAKE_ACCEPTED_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    BOT_NUMBER_FIELD_NUMBER: _builtins.int
     member_id: _builtins.str
     """A person's player id, or the `bot_id` that the host chose."""
     display_name: _builtins.str
-    """A person's name; empty for a bot."""
+    """A person's name; empty for a bot. Whoever comes to a name that is there already has a number after it,
+    as in "Ali (2)", and takes it to the table.
+    """
     bot: _game_pb2.BotLevel.ValueType
     """Set for a bot, and only then."""
     stake_accepted: _builtins.bool
     """Has agreed to the present stake and stages. Always true when there is no stake."""
     refusal: _reason_pb2.Reason.ValueType
     """Why this member's stake could not be held at the last start, until they accept it again."""
+    bot_number: _builtins.int
+    """Which of the clients' names a bot goes by, from 1 to 13. It stays the same at the table and in rematches."""
     def __init__(
         self,
         *,
@@ -132,10 +137,11 @@ class Member(_message.Message):
         bot: _game_pb2.BotLevel.ValueType = ...,
         stake_accepted: _builtins.bool = ...,
         refusal: _reason_pb2.Reason.ValueType = ...,
+        bot_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "display_name", b"display_name", "member_id", b"member_id", "refusal", b"refusal", "stake_accepted", b"stake_accepted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "bot_number", b"bot_number", "display_name", b"display_name", "member_id", b"member_id", "refusal", b"refusal", "stake_accepted", b"stake_accepted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -158,6 +164,8 @@ class Lounge(_message.Message):
     SEATS_KEPT_UNTIL_MS_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     CREATED_AT_MS_FIELD_NUMBER: _builtins.int
+    LAST_ROOM_ID_FIELD_NUMBER: _builtins.int
+    HOST_AWAY_FIELD_NUMBER: _builtins.int
     lounge_id: _builtins.str
     """The id that its first host chose."""
     code: _builtins.str
@@ -174,6 +182,10 @@ class Lounge(_message.Message):
     """Grows with every change, so that a client can drop an older copy."""
     created_at_ms: _builtins.int
     """When it was made, in Unix milliseconds."""
+    last_room_id: _builtins.str
+    """The room of its last finished match, also while a rematch is on offer. Only for those in the Lounge."""
+    host_away: _builtins.bool
+    """The host was alone in it and has stopped watching. It is off the public list, but can still be joined."""
     @_builtins.property
     def settings(self) -> Global___LoungeSettings:
         """What the host decided, with defaults filled in."""
@@ -202,10 +214,12 @@ class Lounge(_message.Message):
         seats_kept_until_ms: _builtins.int = ...,
         version: _builtins.int = ...,
         created_at_ms: _builtins.int = ...,
+        last_room_id: _builtins.str = ...,
+        host_away: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "created_at_ms", b"created_at_ms", "host_id", b"host_id", "invited", b"invited", "lounge_id", b"lounge_id", "members", b"members", "room_id", b"room_id", "seats_kept_until_ms", b"seats_kept_until_ms", "settings", b"settings", "state", b"state", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "created_at_ms", b"created_at_ms", "host_away", b"host_away", "host_id", b"host_id", "invited", b"invited", "last_room_id", b"last_room_id", "lounge_id", b"lounge_id", "members", b"members", "room_id", b"room_id", "seats_kept_until_ms", b"seats_kept_until_ms", "settings", b"settings", "state", b"state", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,7 +346,7 @@ class GetLoungeRequest(_message.Message):
     lounge_id: _builtins.str
     """A listed Lounge, or one that the caller is in."""
     code: _builtins.str
-    """Its code, in any letter case, with or without spaces, in Western or Arabic-Indic digits."""
+    """Its code or its whole link, in any letter case, with or without spaces, in Western or Arabic-Indic digits."""
     def __init__(
         self,
         *,
@@ -384,7 +398,7 @@ class JoinLoungeRequest(_message.Message):
     lounge_id: _builtins.str
     """A listed Lounge."""
     code: _builtins.str
-    """Its code, in any letter case, with or without spaces, in Western or Arabic-Indic digits."""
+    """Its code, read as in `GetLoungeRequest`."""
     accepted_stake: _builtins.int
     """The stake that the caller has seen and agrees to. If it or `accepted_stages` is not the Lounge's, they
     join and are still to call `AcceptStake`.
@@ -438,16 +452,24 @@ class WatchLoungeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     LOUNGE_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    AS_VISITOR_FIELD_NUMBER: _builtins.int
     lounge_id: _builtins.str
-    """The Lounge."""
+    """The Lounge. Give either this or `code`."""
+    code: _builtins.str
+    """Its code, read as in `GetLoungeRequest`. It implies `as_visitor`."""
+    as_visitor: _builtins.bool
+    """Follow it also while the caller is not in it, for as long as `GetLounge` would show it to them."""
     def __init__(
         self,
         *,
         lounge_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+        as_visitor: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lounge_id", b"lounge_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_visitor", b"as_visitor", "code", b"code", "lounge_id", b"lounge_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -134,7 +134,8 @@ class LoungeServiceServicer:
     def WatchLounge(self, request, context):
         """Sends the Lounge now and at each change, to its members and to the players of its last match, who so
         learn of a rematch. It ends after a message in which the Lounge is closed, or with NOT_IN_LOUNGE or
-        REMOVED_BY_HOST when the caller is out. If it ends in another way, call it again.
+        REMOVED_BY_HOST when the caller is out; a visitor's ends with LOUNGE_NOT_FOUND when it is hidden from them.
+        If it ends in another way, call it again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -162,7 +163,8 @@ class LoungeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemoveMember(self, request, context):
-        """Host only: removes a bot, or a player, who then cannot join this Lounge again.
+        """Host only: removes a bot, or a player, who then cannot join this Lounge again. Removing a player from a
+        Lounge that is not listed changes its code. Removing someone who is not there changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -177,7 +179,8 @@ class LoungeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartLounge(self, request, context):
-        """Host only: holds the stakes and starts the match with the members who are there, two at least.
+        """Host only: holds the stakes and starts the match with the members who are there, two at least. A rematch
+        waits for those invited to it until they answer or `seats_kept_until_ms` has passed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -29,7 +29,8 @@ class LoungeServiceStub:
     WatchLounge: _aio.UnaryStreamMultiCallable[_lounge_pb2.WatchLoungeRequest, _lounge_pb2.WatchLoungeResponse]
     """Sends the Lounge now and at each change, to its members and to the players of its last match, who so
     learn of a rematch. It ends after a message in which the Lounge is closed, or with NOT_IN_LOUNGE or
-    REMOVED_BY_HOST when the caller is out. If it ends in another way, call it again.
+    REMOVED_BY_HOST when the caller is out; a visitor's ends with LOUNGE_NOT_FOUND when it is hidden from them.
+    If it ends in another way, call it again.
     """
     UpdateLounge: _aio.UnaryUnaryMultiCallable[_lounge_pb2.UpdateLoungeRequest, _lounge_pb2.UpdateLoungeResponse]
     """Host only: replaces the settings. If the stake or the stages change, everyone must accept the stake again."""
@@ -38,13 +39,17 @@ class LoungeServiceStub:
     AddBot: _aio.UnaryUnaryMultiCallable[_lounge_pb2.AddBotRequest, _lounge_pb2.AddBotResponse]
     """Host only: seats a bot. A Lounge with a stake takes none."""
     RemoveMember: _aio.UnaryUnaryMultiCallable[_lounge_pb2.RemoveMemberRequest, _lounge_pb2.RemoveMemberResponse]
-    """Host only: removes a bot, or a player, who then cannot join this Lounge again."""
+    """Host only: removes a bot, or a player, who then cannot join this Lounge again. Removing a player from a
+    Lounge that is not listed changes its code. Removing someone who is not there changes nothing.
+    """
     LeaveLounge: _aio.UnaryUnaryMultiCallable[_lounge_pb2.LeaveLoungeRequest, _lounge_pb2.LeaveLoungeResponse]
     """Leaves a Lounge that has not started, or declines its rematch. The host's role passes to the player who
     has been there longest, and a Lounge with no person left closes.
     """
     StartLounge: _aio.UnaryUnaryMultiCallable[_lounge_pb2.StartLoungeRequest, _lounge_pb2.StartLoungeResponse]
-    """Host only: holds the stakes and starts the match with the members who are there, two at least."""
+    """Host only: holds the stakes and starts the match with the members who are there, two at least. A rematch
+    waits for those invited to it until they answer or `seats_kept_until_ms` has passed.
+    """
     Rematch: _aio.UnaryUnaryMultiCallable[_lounge_pb2.RematchRequest, _lounge_pb2.RematchResponse]
     """After a match, offers a rematch or accepts the one on offer. The first player to call opens the Lounge
     again, with its settings and bots, as its host; the others' seats are kept for a while.
@@ -95,7 +100,8 @@ class LoungeServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.AsyncIterator[_lounge_pb2.WatchLoungeResponse]:
         """Sends the Lounge now and at each change, to its members and to the players of its last match, who so
         learn of a rematch. It ends after a message in which the Lounge is closed, or with NOT_IN_LOUNGE or
-        REMOVED_BY_HOST when the caller is out. If it ends in another way, call it again.
+        REMOVED_BY_HOST when the caller is out; a visitor's ends with LOUNGE_NOT_FOUND when it is hidden from them.
+        If it ends in another way, call it again.
         """
 
     @_abc_1.abstractmethod
@@ -128,7 +134,9 @@ class LoungeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lounge_pb2.RemoveMemberRequest,
         context: _aio.ServicerContext[_lounge_pb2.RemoveMemberRequest, _abc.Awaitable[_lounge_pb2.RemoveMemberResponse]],
     ) -> _abc.Awaitable[_lounge_pb2.RemoveMemberResponse]:
-        """Host only: removes a bot, or a player, who then cannot join this Lounge again."""
+        """Host only: removes a bot, or a player, who then cannot join this Lounge again. Removing a player from a
+        Lounge that is not listed changes its code. Removing someone who is not there changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def LeaveLounge(
@@ -146,7 +154,9 @@ class LoungeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lounge_pb2.StartLoungeRequest,
         context: _aio.ServicerContext[_lounge_pb2.StartLoungeRequest, _abc.Awaitable[_lounge_pb2.StartLoungeResponse]],
     ) -> _abc.Awaitable[_lounge_pb2.StartLoungeResponse]:
-        """Host only: holds the stakes and starts the match with the members who are there, two at least."""
+        """Host only: holds the stakes and starts the match with the members who are there, two at least. A rematch
+        waits for those invited to it until they answer or `seats_kept_until_ms` has passed.
+        """
 
     @_abc_1.abstractmethod
     def Rematch(

@@ -137,7 +137,7 @@ class Ticket(_message.Message):
     room_id: _builtins.str
     """The room, once seated."""
     refusal: _reason_pb2.Reason.ValueType
-    """Why it was refused."""
+    """Why it was refused, or `REASON_ABSENT` if it expired."""
     created_at_ms: _builtins.int
     """When it was made, in Unix milliseconds."""
     waited_ms: _builtins.int
@@ -182,6 +182,7 @@ class StartPracticeRequest(_message.Message):
     SPEED_FIELD_NUMBER: _builtins.int
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     TURN_CLOCK_FIELD_NUMBER: _builtins.int
+    KEEP_UNFINISHED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """32 random lowercase hex digits. A repeat with the same id gives the same room."""
     seats: _builtins.int
@@ -194,6 +195,8 @@ class StartPracticeRequest(_message.Message):
     """The level of every bot; medium if left out."""
     turn_clock: _builtins.bool
     """Run the speed's turn clock. Without it the player may think as long as they like."""
+    keep_unfinished: _builtins.bool
+    """If the caller has an unfinished Practice, give that room and open none."""
     def __init__(
         self,
         *,
@@ -203,10 +206,11 @@ class StartPracticeRequest(_message.Message):
         speed: _game_pb2.Speed.ValueType = ...,
         bot_level: _game_pb2.BotLevel.ValueType = ...,
         turn_clock: _builtins.bool = ...,
+        keep_unfinished: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "request_id", b"request_id", "seats", b"seats", "speed", b"speed", "stages", b"stages", "turn_clock", b"turn_clock"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "keep_unfinished", b"keep_unfinished", "request_id", b"request_id", "seats", b"seats", "speed", b"speed", "stages", b"stages", "turn_clock", b"turn_clock"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -219,16 +223,20 @@ class StartPracticeResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    RESUMED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """Pass it to `TableService.WatchRoom`."""
+    resumed: _builtins.bool
+    """It is the unfinished one that `keep_unfinished` asked for."""
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        resumed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["resumed", b"resumed", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -438,16 +446,57 @@ class GetStatusRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PASSIVE_FIELD_NUMBER: _builtins.int
+    passive: _builtins.bool
+    """Asked on the player's behalf, as by a gateway. It is no sign that they are there, so it keeps no ticket or
+    seat for them, and it may name a room for a moment after its match has ended.
+    """
     def __init__(
         self,
+        *,
+        passive: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["passive", b"passive"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetStatusRequest: _TypeAlias = GetStatusRequest  # noqa: Y015
+
+@_typing.final
+class Lapse(_message.Message):
+    """A ticket or a seat in a Lounge that a player lost without giving it up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TICKET_ID_FIELD_NUMBER: _builtins.int
+    LOUNGE_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    ticket_id: _builtins.str
+    """The ticket, if it was one."""
+    lounge_id: _builtins.str
+    """The Lounge, if it was a seat."""
+    reason: _reason_pb2.Reason.ValueType
+    """`REASON_ABSENT`, `REASON_REMOVED_BY_HOST`, or why the ticket was refused."""
+    at_ms: _builtins.int
+    """When, in Unix milliseconds."""
+    def __init__(
+        self,
+        *,
+        ticket_id: _builtins.str = ...,
+        lounge_id: _builtins.str = ...,
+        reason: _reason_pb2.Reason.ValueType = ...,
+        at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "lounge_id", b"lounge_id", "reason", b"reason", "ticket_id", b"ticket_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lapse: _TypeAlias = Lapse  # noqa: Y015
 
 @_typing.final
 class GetStatusResponse(_message.Message):
@@ -461,6 +510,8 @@ class GetStatusResponse(_message.Message):
     TICKET_FIELD_NUMBER: _builtins.int
     PRACTICE_ROOM_ID_FIELD_NUMBER: _builtins.int
     REMATCH_FIELD_NUMBER: _builtins.int
+    FINISHED_LOUNGE_FIELD_NUMBER: _builtins.int
+    LAPSE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The real room in which they sit."""
     room_kind: _game_pb2.RoomKind.ValueType
@@ -479,6 +530,14 @@ class GetStatusResponse(_message.Message):
     def rematch(self) -> _lounge_pb2.Lounge:
         """The Lounge of their last match, while it is open for a rematch that they have not answered."""
 
+    @_builtins.property
+    def finished_lounge(self) -> _lounge_pb2.Lounge:
+        """The Lounge of their last match, while it is finished and they could offer a rematch."""
+
+    @_builtins.property
+    def lapse(self) -> Global___Lapse:
+        """What they last lost, for an hour or until they join a queue or a Lounge."""
+
     def __init__(
         self,
         *,
@@ -488,10 +547,12 @@ class GetStatusResponse(_message.Message):
         ticket: Global___Ticket | None = ...,
         practice_room_id: _builtins.str = ...,
         rematch: _lounge_pb2.Lounge | None = ...,
+        finished_lounge: _lounge_pb2.Lounge | None = ...,
+        lapse: Global___Lapse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["lounge", b"lounge", "rematch", b"rematch", "ticket", b"ticket"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "rematch", b"rematch", "ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lounge", b"lounge", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

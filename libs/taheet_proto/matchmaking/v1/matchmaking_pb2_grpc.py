@@ -74,7 +74,7 @@ class MatchmakingServiceServicer:
     """
 
     def StartPractice(self, request, context):
-        """Opens a Practice room against bots, in place of the caller's last one.
+        """Opens a Practice room against bots, in place of the caller's last one unless they ask to keep that.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

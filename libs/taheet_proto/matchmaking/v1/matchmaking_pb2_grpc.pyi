@@ -19,7 +19,7 @@ class MatchmakingServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StartPractice: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.StartPracticeRequest, _matchmaking_pb2.StartPracticeResponse]
-    """Opens a Practice room against bots, in place of the caller's last one."""
+    """Opens a Practice room against bots, in place of the caller's last one unless they ask to keep that."""
     ListQueues: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListQueuesRequest, _matchmaking_pb2.ListQueuesResponse]
     """Lists the Ranked queues, lowest stake first."""
     CreateTicket: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.CreateTicketRequest, _matchmaking_pb2.CreateTicketResponse]
@@ -44,7 +44,7 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.StartPracticeRequest,
         context: _aio.ServicerContext[_matchmaking_pb2.StartPracticeRequest, _abc.Awaitable[_matchmaking_pb2.StartPracticeResponse]],
     ) -> _abc.Awaitable[_matchmaking_pb2.StartPracticeResponse]:
-        """Opens a Practice room against bots, in place of the caller's last one."""
+        """Opens a Practice room against bots, in place of the caller's last one unless they ask to keep that."""
 
     @_abc_1.abstractmethod
     def ListQueues(

@@ -72,6 +72,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """
     REASON_NO_REMATCH: _Reason.ValueType  # 23
     """FAILED_PRECONDITION: a rematch is for the players of a Lounge's last match, once it is over."""
+    REASON_REMATCH_UNANSWERED: _Reason.ValueType  # 24
+    """FAILED_PRECONDITION: a player invited to the rematch has yet to answer. The metadata key `player_id` names
+    one, and `retry_after_ms` says when the match can start without them.
+    """
+    REASON_ABSENT: _Reason.ValueType  # 25
+    """FAILED_PRECONDITION: the player stopped watching their ticket or Lounge for too long."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why matchmaking refused a call, a ticket or the start of a Lounge."""
@@ -126,4 +132,10 @@ REASON_MEMBER_CANNOT_PLAY: Reason.ValueType  # 22
 """
 REASON_NO_REMATCH: Reason.ValueType  # 23
 """FAILED_PRECONDITION: a rematch is for the players of a Lounge's last match, once it is over."""
+REASON_REMATCH_UNANSWERED: Reason.ValueType  # 24
+"""FAILED_PRECONDITION: a player invited to the rematch has yet to answer. The metadata key `player_id` names
+one, and `retry_after_ms` says when the match can start without them.
+"""
+REASON_ABSENT: Reason.ValueType  # 25
+"""FAILED_PRECONDITION: the player stopped watching their ticket or Lounge for too long."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
