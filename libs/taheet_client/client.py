@@ -12,6 +12,7 @@ from taheet_client.history import History
 from taheet_client.lounges import Lounges
 from taheet_client.matchmaking import Matchmaking
 from taheet_client.operations import Operator
+from taheet_client.player_events import PlayerEvents
 from taheet_client.ranking import Ranking
 from taheet_client.table import Table
 from taheet_client.transport import Response, Transport
@@ -39,6 +40,7 @@ class Client:
         self._channel = channel = Channel(Transport(url, http), patience or Patience(), operator_token)
         self.url = channel.transport.url
         self.accounts = Accounts(channel)
+        self.events = PlayerEvents(channel)
         self.matchmaking = Matchmaking(channel)
         self.lounges = Lounges(channel)
         self.wallet = Wallet(channel)

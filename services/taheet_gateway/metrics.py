@@ -24,6 +24,9 @@ LINK_BATCH = Histogram(
 ROOM_CALLS = Gauge("taheet_gateway_room_calls", "Table calls and watches in progress, the unrouted included.")
 UNROUTED = Gauge("taheet_gateway_unrouted_calls", "Table calls and watches waiting for their room's owner.")
 REROUTED = Counter("taheet_gateway_rerouted_total", "Table calls and watches taken back from a worker.")
+PLAYER_READS = Counter(
+    "taheet_gateway_player_reads_total", "Reads made for the streams of players' own events.", ["part"]
+)
 
 for cause in ("slow_reader", "slow_request", "malformed", "full", "fault"):
     DROPPED_CONNECTIONS.labels(cause)

@@ -8,7 +8,7 @@ from google.protobuf.descriptor import MethodDescriptor
 
 import taheet_proto
 from taheet_gateway import metrics
-from taheet_platform.serving import access_of
+from taheet_platform.policy import access_of, policy_of
 from taheet_proto.api.v1 import api_pb2
 from taheet_proto.table.v1 import internal_pb2, table_pb2
 
@@ -23,8 +23,8 @@ class Route:
         assert not method.client_streaming, f"gRPC-web cannot carry {method.full_name}"
         self.path = path_of(method)
         self.name = f"{method.containing_service.name}/{method.name}"
-        #: The service that answers it, which is the middle of the package's name.
-        self.owner: str = method.full_name.split(".")[1]
+        #: The service that answers it.
+        self.owner = policy_of(method).served_by
         self.access = access_of(method)
         self.streams: bool = method.server_streaming
         #: The field of `Command` that carries it over a worker's link; empty if it is proxied.

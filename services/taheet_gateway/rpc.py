@@ -11,6 +11,7 @@ from taheet_gateway.addresses import Proxies
 from taheet_gateway.call import Call
 from taheet_gateway.connection import Connection, Request
 from taheet_gateway.limits import Limits
+from taheet_gateway.player_events import PlayerEvents
 from taheet_gateway.proxy import Proxy
 from taheet_gateway.routes import Route, public_routes
 from taheet_gateway.settings import GatewaySettings
@@ -35,9 +36,13 @@ class Api:
         self._streams = streams
         self._tables = tables
         self._routes = public_routes()
+        self._player_events = PlayerEvents(service)
+        service.spawn("player rounds", self._player_events.go_round())
         self._proxy = Proxy(
             [route for route in self._routes.values() if not route.link_field and route.owner != "gateway"],
-            service.peer,
+            lambda name: service.peer(
+                "table" if name == "history" and not settings.history_address else name
+            ),
             tokens,
         )
         self._limits = Limits(settings) if settings.rate_limits == "on" else None
@@ -97,6 +102,8 @@ class Api:
                 return
         if route.link_field:
             self._tables.submit(call, route.link_field, message, player_id)
+        elif route.owner == "gateway":
+            self._player_events.watch_player_events(call, _caller(identity, operator=False, address=address))
         else:
             caller = _caller(identity, operator, address)
             if operator:

@@ -53,6 +53,15 @@ class GatewaySettings(ServiceSettings):
     link_batch_ms: float = Field(
         45, ge=0, le=100, description="The longest that a busy gateway gathers moves for a table worker."
     )
+    player_reread_seconds: float = Field(
+        30,
+        gt=0,
+        description="How often a watching player's account, wallet and status are read again, in case a "
+        "notice was lost. Without NATS it is ten times as often.",
+    )
+    player_rereads_per_second: float = Field(
+        50, gt=0, description="The most players for whom one gateway does that in a second."
+    )
 
     @property
     def origins(self) -> list[str]:

@@ -16,6 +16,16 @@ SETTINGS = {
     "TAHEET_IDLE_TIMEOUT_SECONDS": "2",
     "TAHEET_STREAMS_PER_PLAYER": "3",
 }
+# Rates so low that nothing refills while a test runs.
+TIGHT = {
+    "TAHEET_TRUSTED_PROXIES": "127.0.0.1",
+    "TAHEET_REQUESTS_PER_SECOND": "0.001",
+    "TAHEET_REQUEST_BURST": "5",
+    "TAHEET_SIGN_UPS_PER_HOUR": "0.001",
+    "TAHEET_SIGN_UP_BURST": "2",
+    "TAHEET_PASSWORD_CALLS_PER_MINUTE": "0.001",
+    "TAHEET_PASSWORD_CALL_BURST": "1",
+}
 
 
 @dataclass
@@ -40,6 +50,18 @@ def rig(tmp_path_factory):
 @pytest.fixture
 async def wire(rig):
     async with Wire(f"http://{rig.gateway.address}") as wire:
+        yield wire
+
+
+@pytest.fixture(scope="session")
+def other_gateway(rig):
+    """A second gateway of the same system. It has tight limits, and believes `X-Forwarded-For`."""
+    return rig.services.start("gateway", settings=TIGHT)
+
+
+@pytest.fixture
+async def other_wire(other_gateway):
+    async with Wire(f"http://{other_gateway.address}") as wire:
         yield wire
 
 

@@ -2,7 +2,7 @@ from ipaddress import ip_network
 
 import pytest
 from pydantic import ValidationError
-from tests.gateway.wire import Wire, bearer
+from tests.gateway.wire import bearer
 
 from taheet_gateway.addresses import Proxies, household
 from taheet_gateway.limits import BY_ADDRESS
@@ -12,67 +12,43 @@ from taheet_gateway.settings import GatewaySettings
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 from taheet_proto.accounts.v1.operator_pb2 import BanPlayerRequest, ListBanRecordsRequest
 
-# Rates so low that nothing refills while a test runs.
-TIGHT = {
-    "TAHEET_TRUSTED_PROXIES": "127.0.0.1",
-    "TAHEET_REQUESTS_PER_SECOND": "0.001",
-    "TAHEET_REQUEST_BURST": "5",
-    "TAHEET_SIGN_UPS_PER_HOUR": "0.001",
-    "TAHEET_SIGN_UP_BURST": "2",
-    "TAHEET_PASSWORD_CALLS_PER_MINUTE": "0.001",
-    "TAHEET_PASSWORD_CALL_BURST": "1",
-}
-
-
-@pytest.fixture(scope="module")
-def tight_gateway(rig):
-    gateway = rig.services.start("gateway", settings=TIGHT)
-    yield gateway
-    gateway.kill()
-
-
-@pytest.fixture
-async def tight(tight_gateway):
-    async with Wire(f"http://{tight_gateway.address}") as wire:
-        yield wire
-
 
 def at(address):
     return {"x-forwarded-for": address}
 
 
-async def test_sign_ups_are_counted_by_the_address_that_the_proxy_saw(tight):
+async def test_sign_ups_are_counted_by_the_address_that_the_proxy_saw(other_wire):
     claimed = [at(f"198.51.100.{n}, 192.0.2.1") for n in range(3)]
-    assert [await tight.reason(pb.CreateGuestRequest(), each) for each in claimed] == [
+    assert [await other_wire.reason(pb.CreateGuestRequest(), each) for each in claimed] == [
         "OK",
         "OK",
         "RATE_LIMITED",
     ]
-    assert await tight.reason(pb.CreateGuestRequest(), at("192.0.2.2")) == "OK"
+    assert await other_wire.reason(pb.CreateGuestRequest(), at("192.0.2.2")) == "OK"
 
 
-async def test_requests_are_counted_by_player_and_the_refusal_says_when_to_return(tight, tight_gateway):
-    eager, other = [await tight.guest(headers=at("192.0.2.3")) for _ in range(2)]
-    assert [await tight.reason(pb.GetMeRequest(), bearer(eager)) for _ in range(5)] == ["OK"] * 5
-    refusal = await (await tight.start(pb.GetMeRequest(), bearer(eager) | at("192.0.2.4"))).refusal()
+async def test_requests_are_counted_by_player_and_the_refusal_says_when_to_return(other_wire, other_gateway):
+    eager, other = [await other_wire.guest(headers=at("192.0.2.3")) for _ in range(2)]
+    assert [await other_wire.reason(pb.GetMeRequest(), bearer(eager)) for _ in range(5)] == ["OK"] * 5
+    refusal = await (await other_wire.start(pb.GetMeRequest(), bearer(eager) | at("192.0.2.4"))).refusal()
     assert (refusal.reason, refusal.metadata["limit"]) == ("RATE_LIMITED", "requests")
     assert int(refusal.metadata["retry_after_ms"]) > 0
-    assert await tight.reason(pb.GetMeRequest(), bearer(other)) == "OK"
-    assert tight_gateway.metric("taheet_gateway_limited_total", limit="requests") >= 1
+    assert await other_wire.reason(pb.GetMeRequest(), bearer(other)) == "OK"
+    assert other_gateway.metric("taheet_gateway_limited_total", limit="requests") >= 1
 
 
-async def test_passwords_are_counted_by_address_whatever_the_username(tight):
+async def test_passwords_are_counted_by_address_whatever_the_username(other_wire):
     guesses = [pb.SignInRequest(username=f"user{n}", password="a guess") for n in range(2)]
-    assert [await tight.reason(each, at("192.0.2.5")) for each in guesses] == [
+    assert [await other_wire.reason(each, at("192.0.2.5")) for each in guesses] == [
         "WRONG_CREDENTIALS",
         "RATE_LIMITED",
     ]
 
 
-async def test_an_operator_and_their_load_test_players_pass_the_rate_limits(rig, tight):
+async def test_an_operator_and_their_load_test_players_pass_the_rate_limits(rig, other_wire):
     operator = {"x-taheet-operator": rig.services.credentials.operator}
-    players = [await tight.guest(headers=operator) for _ in range(7)]
-    assert {await tight.reason(pb.GetMeRequest(), bearer(players[0])) for _ in range(7)} == {"OK"}
+    players = [await other_wire.guest(headers=operator) for _ in range(7)]
+    assert {await other_wire.reason(pb.GetMeRequest(), bearer(players[0])) for _ in range(7)} == {"OK"}
 
 
 async def test_a_forwarded_address_is_ignored_unless_proxies_are_configured(rig, wire):
@@ -83,8 +59,8 @@ async def test_a_forwarded_address_is_ignored_unless_proxies_are_configured(rig,
     assert record.operator_address == "127.0.0.1"
 
 
-def test_lifting_the_limits_is_warned_of(rig, tight_gateway):
-    assert "rate limits are off" in rig.gateway.log() and "rate limits are off" not in tight_gateway.log()
+def test_lifting_the_limits_is_warned_of(rig, other_gateway):
+    assert "rate limits are off" in rig.gateway.log() and "rate limits are off" not in other_gateway.log()
 
 
 def test_the_calls_that_the_gateway_treats_apart_exist():

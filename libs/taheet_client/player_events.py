@@ -1,0 +1,20 @@
+"""What concerns the player, whichever room they are in or none."""
+
+from collections.abc import AsyncGenerator
+
+from taheet_client.channel import Channel
+from taheet_proto.gateway.v1 import player_events_pb2 as pb
+
+
+class PlayerEvents:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def watch(self) -> AsyncGenerator[pb.WatchPlayerEventsResponse, None]:
+        """`me`, `wallet` and `status`, each whole: at first, after every change, and again after a break.
+
+        It resumes by itself, and raises `Refused` once the player is signed out.
+        """
+        return self._channel.follow(
+            pb.WatchPlayerEventsRequest(), pb.WatchPlayerEventsResponse, final=lambda _: False
+        )

@@ -1,0 +1,159 @@
+"""A player's own events, from real gateways, accounts and NATS. Economy and matchmaking are stand-ins."""
+
+import asyncio
+from contextlib import aclosing, asynccontextmanager, closing, nullcontext
+
+import nats
+import pytest
+from google.protobuf import message_factory
+from grpc import method_handlers_generic_handler, unary_unary_rpc_method_handler
+from tests.gateway.wire import METHODS, Wire, bearer
+from tests.support.services import Services
+from tests.support.waiting import eventually
+
+from taheet_client import Client, Refused
+from taheet_launcher.nats import LocalNats
+from taheet_platform import serving
+from taheet_platform.notices import subject_of
+from taheet_proto.accounts.v1.accounts_pb2 import SignOutEverywhereRequest
+from taheet_proto.api.v1.notice_pb2 import TOPIC_STATUS, TOPIC_TURN, TOPIC_WALLET, Notice
+from taheet_proto.economy.v1.economy_pb2 import GetWalletRequest
+from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsRequest
+from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest
+
+WATCH = WatchPlayerEventsRequest()
+
+
+class Owner:
+    """Answers one RPC with `answer`, which a test changes in place."""
+
+    def __init__(self, request_type):
+        self.method = METHODS[request_type.DESCRIPTOR]
+        self.answer = message_factory.GetMessageClass(self.method.output_type)()
+        self.reads = 0
+
+    async def read(self, request, context):
+        self.reads += 1
+        return self.answer.SerializeToString()
+
+    @asynccontextmanager
+    async def serving(self, services):
+        server = serving.new_server()
+        handlers = {self.method.name: unary_unary_rpc_method_handler(self.read)}
+        name = self.method.containing_service.full_name
+        server.add_generic_rpc_handlers([method_handlers_generic_handler(name, handlers)])
+        server.add_insecure_port(services.address(name.split(".")[1]))
+        await server.start()
+        try:
+            yield self
+        finally:
+            await server.stop(None)
+
+
+@pytest.fixture
+async def economy(rig):
+    async with Owner(GetWalletRequest).serving(rig.services) as owner:
+        yield owner
+
+
+@pytest.fixture
+async def notify(rig):
+    bus = await nats.connect(rig.services.nats_url)
+
+    async def send(guest, topic, room_id=""):
+        notice = Notice(topic=topic, room_id=room_id)
+        await bus.publish(subject_of(guest.account.player_id), notice.SerializeToString())
+        await bus.flush()
+
+    yield send
+    await bus.close()
+
+
+async def changes(stream, count=1):
+    """The next so many changes, by the name of their field."""
+    found = {}
+    for _ in range(count):
+        message = await stream.until(lambda each: each.ListFields())
+        assert message.server_time_ms
+        (field, value), _ = message.ListFields()
+        found[field.name] = value
+    return found
+
+
+async def test_a_part_comes_when_its_service_does_and_holds_back_no_other(rig, wire, economy):
+    guest = await wire.guest("Layla")
+    stream = await wire.start(WATCH, bearer(guest))
+    first = await changes(stream, 2)
+    assert first.keys() == {"me", "wallet"} and first["me"].account == guest.account
+    async with Owner(GetStatusRequest).serving(rig.services):
+        assert (await changes(stream)).keys() == {"status"}
+
+
+async def test_a_notice_brings_only_what_changed_to_that_player_on_every_gateway(
+    rig, wire, other_wire, economy, notify
+):
+    guest, stranger = await wire.guest(), await wire.guest()
+    *own, others = streams = [
+        await wire.start(WATCH, bearer(guest)),
+        await wire.start(WATCH, bearer(guest)),
+        await other_wire.start(WATCH, bearer(guest)),
+        await wire.start(WATCH, bearer(stranger)),
+    ]
+    for stream in streams:
+        await changes(stream, 2)
+    reads = economy.reads
+    await notify(guest, TOPIC_WALLET)
+    await eventually(lambda: economy.reads >= reads + 2)
+    economy.answer.wallet.available = 500
+    await notify(guest, TOPIC_WALLET)
+    for stream in own:
+        assert await changes(stream) == {"wallet": economy.answer}
+    await notify(stranger, TOPIC_TURN, "ab")
+    assert await changes(others) == {"turn_in_room_id": "ab"}
+    await wire.call(SignOutEverywhereRequest(), bearer(guest))
+    assert [await stream.reason() for stream in own] == ["TOKEN_REVOKED"] * 3
+
+
+async def test_a_flood_of_notices_is_a_few_reads_and_the_last_state_arrives(wire, economy, notify):
+    guest = await wire.guest()
+    stream = await wire.start(WATCH, bearer(guest))
+    await changes(stream, 2)
+    clock, reads = asyncio.get_running_loop().time, economy.reads
+    began = clock()
+    for economy.answer.wallet.available in range(1, 201):
+        await notify(guest, TOPIC_WALLET)
+    await stream.until(lambda message: message.wallet.wallet.available == 200)
+    assert economy.reads - reads <= 2 + (clock() - began) / 0.2
+
+
+async def test_the_python_client_follows_its_events_until_it_is_signed_out(rig, wire, economy, notify):
+    async with Client(f"http://{rig.gateway.address}") as client, asyncio.timeout(30):
+        await client.accounts.create_guest("Omar")
+        async with Owner(GetStatusRequest).serving(rig.services) as matchmaking:
+            with pytest.raises(Refused) as ended:
+                async with aclosing(client.events.watch()) as events:
+                    async for event in events:
+                        if event.status.room_id == "ab":
+                            await wire.call(SignOutEverywhereRequest(), bearer(client))
+                        elif event.HasField("status"):
+                            matchmaking.answer.room_id = "ab"
+                            await notify(client, TOPIC_STATUS)
+    assert ended.value.code.name == "UNAUTHENTICATED"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reread_seconds", [5, 3600], ids=["never comes", "comes back"])
+async def test_no_change_is_missed_when_nats(reread_seconds, tmp_path):
+    bus = LocalNats(tmp_path)
+    with closing(Services(tmp_path, bus.url)) as services:
+        services.start("accounts", wait=False)
+        gateway = services.start("gateway", settings={"TAHEET_PLAYER_REREAD_SECONDS": str(reread_seconds)})
+        async with (
+            Owner(GetWalletRequest).serving(services) as economy,
+            Wire(f"http://{gateway.address}") as wire,
+        ):
+            stream = await wire.start(WATCH, bearer(await wire.guest()))
+            await changes(stream, 2)
+            economy.answer.wallet.available = 7
+            with bus if reread_seconds == 3600 else nullcontext():
+                assert await changes(stream) == {"wallet": economy.answer}
