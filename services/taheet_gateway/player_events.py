@@ -79,7 +79,9 @@ class PlayerEvents:
         self._parts = {
             TOPIC_ACCOUNT: _Part(service, "me", "accounts", AccountServiceStub, GetMeRequest()),
             TOPIC_WALLET: _Part(service, "wallet", "economy", EconomyServiceStub, GetWalletRequest()),
-            TOPIC_STATUS: _Part(service, "status", "matchmaking", MatchmakingServiceStub, GetStatusRequest()),
+            TOPIC_STATUS: _Part(
+                service, "status", "matchmaking", MatchmakingServiceStub, GetStatusRequest(passive=True)
+            ),
         }
         # Least lately visited first.
         self._players: OrderedDict[str, _Player] = OrderedDict()
