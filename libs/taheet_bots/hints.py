@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import reduce
+from operator import or_
 
-from taheet_bots.memory import Memory, card_to_stay_under, equals_of, still_to_play
+from taheet_bots.memory import WHOLE_DECK, Memory, card_to_stay_under, equals_of, still_to_play
 from taheet_rules import SUIT_BITS, SUITS, Card, SeatView, Suit, highest
 
 
@@ -20,6 +22,7 @@ class HintReason(StrEnum):
     EMPTY_SUIT = "EMPTY_SUIT"
     SHED_HIGH = "SHED_HIGH"
     PLAY_LOW = "PLAY_LOW"
+    LOW_BEFORE_VOID = "LOW_BEFORE_VOID"
     GIVE_HIGH = "GIVE_HIGH"
     BEST_ODDS = "BEST_ODDS"
 
@@ -67,21 +70,45 @@ def explain(view: SeatView, card: Card) -> Hint:
     memory, later = Memory.of(view), still_to_play(view)
     if hint := _cannot_pick_up(view, memory, later, card):
         return hint
-    if any(memory.is_void(seat, card // 13) for seat in later):
-        reason = HintReason.PLAY_LOW if card == own[0] and len(own) > 1 else HintReason.BEST_ODDS
-        return Hint(card, reason, suit=card.suit if reason is HintReason.PLAY_LOW else None)
+    suit_bits = SUIT_BITS[card // 13]
+    # Playing the lowest helps only against cards that beat it and would not beat the highest as well.
+    to_beat = max(card, highest(view.table).card) if view.table else card
+    between = suit_bits & -(2 << to_beat) & ((1 << own[-1]) - 1) if card == own[0] else 0
+    for index, seat in enumerate(later):
+        if memory.is_void(seat, card // 13):
+            if _may_hold(memory, later[:index]) & between:
+                return Hint(card, HintReason.LOW_BEFORE_VOID, seat, card.suit)
+            return Hint(card, HintReason.BEST_ODDS)
     if not view.table:
         for seat in later:
             for index, suit in enumerate(SUITS):
                 if view.hand.in_suit(suit) and memory.is_void(seat, index):
                     return Hint(card, HintReason.AVOID_VOID, seat, suit)
-    if len(own) == 1:
+    if (_may_hold(memory, later) & suit_bits).bit_count() < len(later):
+        # Too few are left to go round, so somebody is void, though nobody knows who.
+        return Hint(card, HintReason.BEST_ODDS)
+    others = [seat for seat in range(len(view.counts)) if seat != view.seat]
+    # The suit can be led again only if some of it outlasts this trick.
+    if len(own) == 1 and (_surely_hold(view, memory, others) & suit_bits).bit_count() > len(later):
         return Hint(card, HintReason.EMPTY_SUIT, suit=card.suit)
-    if card == own[-1]:
+    if len(own) > 1 and card == own[-1]:
         return Hint(card, HintReason.SHED_HIGH, suit=card.suit)
-    if card == own[0]:
+    if _surely_hold(view, memory, later) & between:
         return Hint(card, HintReason.PLAY_LOW, suit=card.suit)
     return Hint(card, HintReason.BEST_ODDS)
+
+
+def _may_hold(memory: Memory, seats: list[int]) -> int:
+    return reduce(or_, (memory.may_hold[seat] for seat in seats), 0)
+
+
+def _surely_hold(view: SeatView, memory: Memory, seats: list[int]) -> int:
+    """The cards that are certain to be with one or another of `seats`."""
+    # A written position may leave part of the deck out, and then an unseen card need not be anywhere.
+    if (WHOLE_DECK & ~memory.gone).bit_count() != sum(view.counts):
+        return sum(memory.holds[seat] for seat in seats)
+    rest = [seat for seat in range(len(view.counts)) if seat not in seats]
+    return _may_hold(memory, seats) & ~_may_hold(memory, rest)
 
 
 def _cannot_pick_up(view: SeatView, memory: Memory, later: list[int], card: Card) -> Hint | None:

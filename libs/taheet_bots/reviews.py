@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Collection
 
 from taheet_bots.hints import Mistake, clearest
 from taheet_bots.memory import Memory, equals_of
@@ -18,10 +19,10 @@ _ENDGAME_NODES = 50_000
 _MOST_DECISIONS = 60
 
 
-def review(record: Record, seat: int) -> list[Mistake]:
-    """Worst first."""
-    decisions = _decisions(record, seat)[-_MOST_DECISIONS:]
-    mistakes = [mistake for decision in decisions if (mistake := judge(*decision))]
+def review(record: Record, seat: int, only: Collection[int] | None = None) -> list[Mistake]:
+    """Worst first. `only` names the actions to judge, which leaves out those of a stand-in or the clock."""
+    decisions = [each for each in _decisions(record, seat) if only is None or each[0] in only]
+    mistakes = [mistake for decision in decisions[-_MOST_DECISIONS:] if (mistake := judge(*decision))]
     mistakes.sort(key=lambda mistake: mistake.loss_chance_better - mistake.loss_chance_played)
     return mistakes[:MOST_MISTAKES]
 

@@ -35,6 +35,25 @@ def test_medium_ducks_in_front_of_a_seat_that_has_shown_a_void():
     assert str(choose(Level.MEDIUM, view, random.Random(0))) == "8H"
 
 
+def test_easy_tries_another_suit_when_its_lead_comes_straight_back():
+    view = view_after("AS 2S 4S 9H KC | 3S 5D 6D 7D", "AS 3S 2S 5D")
+    leads = {str(choose(Level.EASY, view, random.Random(seed))) for seed in range(60)}
+    assert leads == {"9H", "KC", "5D"}
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4, 8])
+def test_easy_never_leads_one_card_twice_running_while_it_holds_another(seats):
+    for seed in range(25):
+        last_lead, before = {}, None
+        for record, stage in steps(seed, seats):
+            if before and not before.table:
+                play = record.actions[-1]
+                repeated = last_lead.get(play.seat) == play.card
+                assert not repeated or len(before.legal) == 1, f"seed {seed}, play {stage.plays}"
+                last_lead[play.seat] = play.card
+            before = stage
+
+
 @pytest.mark.parametrize("level", Level)
 def test_moving_the_hidden_cards_never_changes_a_seeded_decision(level):
     rng, compared = random.Random(5), 0

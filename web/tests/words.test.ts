@@ -47,7 +47,7 @@ test("every reason that the coach can give has both translations", { timeout: 60
 test("a hint with a code from a later server still names its card", () => {
   chosenLanguage.value = "en";
   expect(plain(advise(create(HintSchema, { card: "TH", reason: "NEW" }), { seats: [] }))).toMatch(
-    /^Play 10♥\. It did best/,
+    /^Play 10♥\. No one fact/,
   );
 });
 

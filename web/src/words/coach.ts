@@ -5,8 +5,8 @@ import { type Company, nameOf, written } from "../table/narration";
 import { suitNames } from "./cards";
 
 const bestOdds = phrase(
-  "It did best over the deals that fit what you have seen.",
-  "هي الأفضل في التوزيعات المحتملة بحسب ما رأيت.",
+  "No one fact decides it: this is the coach's pick.",
+  "لا سبب واحد يحسم الأمر: هذا اختيار المدرّب.",
 );
 
 /** By the coach's reason code. */
@@ -42,8 +42,12 @@ export const hintReasons: Record<string, (values: { name: string; suit: string }
     "لم يظهر أن أحدًا بعدك خالٍ من {suit}: فرصة للتخلص من أعلى ورقة.",
   ),
   PLAY_LOW: phrase(
-    "Your lowest card in {suit} is the likeliest to be beaten.",
-    "هي أصغر ما معك من {suit}، والأرجح أن يعلوها غيرك.",
+    "Someone after you holds higher {suit}, and your lowest is the easiest to beat.",
+    "مع أحد ممن بعدك أعلى منها من {suit}، وأصغر ما معك أسهل أن يُعلى عليه.",
+  ),
+  LOW_BEFORE_VOID: phrase(
+    "{name} has no {suit}: play your lowest, and hope that someone plays higher first.",
+    "ليس مع {name} شيء من {suit}: العب أصغر ما معك، لعلّ أحدًا يعلوها قبل ذلك.",
   ),
   GIVE_HIGH: phrase(
     "{name} picks up: give away your highest card in {suit}.",
