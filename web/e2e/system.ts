@@ -6,6 +6,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { startOutsideServices } from "./account-services";
 
 interface State {
   url: string;
@@ -27,7 +28,9 @@ const SETTINGS = {
 };
 const START_MS = 240_000;
 
-const stateFile = () => join(process.env.TAHEET_TEST_DATA ?? "", "state.json");
+/** The system's data folder, which also holds the mail that it sends. */
+export const dataFolder = () => process.env.TAHEET_TEST_DATA ?? "";
+const stateFile = () => join(dataFolder(), "state.json");
 export const state = (): State => JSON.parse(readFileSync(stateFile(), "utf8"));
 
 /** Kills the table workers that somebody is watching, and says how many they were. */
@@ -44,14 +47,16 @@ export async function killWatchedWorkers(): Promise<number> {
 export default async function start() {
   const data = mkdtempSync(join(tmpdir(), "taheet-browser-"));
   process.env.TAHEET_TEST_DATA = data;
+  const outside = await startOutsideServices();
   const up = spawn("../.venv/bin/taheet", ["up", "--port", "0", "--data", data], {
-    env: { ...process.env, ...SETTINGS },
+    env: { ...process.env, ...SETTINGS, ...outside.settings },
     stdio: ["ignore", "ignore", "inherit"],
   });
   const exited = once(up, "exit");
   const stop = async () => {
     up.kill("SIGTERM");
     await exited;
+    await outside.stop();
     rmSync(data, { recursive: true });
   };
   const giveUpAt = Date.now() + START_MS;

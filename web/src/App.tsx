@@ -1,5 +1,5 @@
-import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import { ACCOUNT_ROUTES } from "./account/routes";
 import { Guide } from "./learn/Guide";
 import { Round } from "./learn/Round";
 import { Invitation } from "./lounge/Invitation";
@@ -9,7 +9,7 @@ import { Toast } from "./parts/notices";
 import { Page } from "./parts/Page";
 import { Replay } from "./replay/Replay";
 import { Room } from "./room/Room";
-import { path } from "./router";
+import { path, type Route } from "./router";
 import { Home } from "./screens/Home";
 import { Leaderboard } from "./screens/Leaderboard";
 import { Matches } from "./screens/Matches";
@@ -21,7 +21,7 @@ import { Wallet } from "./screens/Wallet";
 import { common } from "./words/common";
 import { reasonText } from "./words/reasons";
 
-const ROUTES: [pattern: string, screen: (part: string) => VNode][] = [
+const ROUTES: Route[] = [
   ["", () => <Home />],
   ["/practice", () => <Practice />],
   ["/ranked", () => <Ranked />],
@@ -38,6 +38,7 @@ const ROUTES: [pattern: string, screen: (part: string) => VNode][] = [
   ["/settings", () => <Settings />],
   ["/guide", () => <Guide />],
   ["/guide/round", () => <Round />],
+  ...ACCOUNT_ROUTES,
 ];
 
 function DeadEnd({ text }: { text: string }) {

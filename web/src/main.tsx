@@ -1,10 +1,10 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
-import { endedBy, playerId, session } from "./api/session";
-import { wallet } from "./api/wallet";
+import { endedBy, session } from "./api/session";
 import { language } from "./language/language";
 import { complain } from "./parts/notices";
+import { followPlayer } from "./player/feed";
 import { fourColours } from "./preferences";
 import { followLinks, go } from "./router";
 import "./styles/index.css";
@@ -14,10 +14,6 @@ effect(() => {
   page.lang = language.value;
   page.dir = language.value === "ar" ? "rtl" : "ltr";
   page.classList.toggle("four-colours", fourColours.value);
-});
-
-playerId.subscribe(() => {
-  wallet.value = undefined;
 });
 
 effect(() => {
@@ -32,4 +28,5 @@ effect(() => {
 });
 
 followLinks();
+followPlayer();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,4 +1,8 @@
 import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+
+/** An address, in which `*` stands for one part, and the screen that it opens. */
+export type Route = [pattern: string, screen: (part: string) => VNode];
 
 export const path = signal(location.pathname);
 
@@ -21,3 +25,6 @@ export function followLinks(): void {
     go(link.pathname + link.search);
   });
 }
+
+/** The address of an account screen that leads back here afterwards. */
+export const andBack = (to: string) => `${to}?next=${encodeURIComponent(path.value + location.search)}`;

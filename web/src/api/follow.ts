@@ -1,16 +1,18 @@
+import { type Outage, outageOf } from "./outage";
 import { backoff, pause } from "./pause";
 import { isPassing, refusedWith } from "./refusal";
 import { isUnauthenticated, renewTokens, session } from "./session";
 
 // The gateway sends a heartbeat at least every 15 seconds, so a longer silence is a dead connection.
-const SILENCE_MS = 35_000;
+export const SILENCE_MS = 20_000;
 
 export interface Following<Message> {
   /** Opens the stream, from wherever the last one stopped. */
   open(signal: AbortSignal): AsyncIterable<Message>;
   /** Returns true after the last message that is wanted. */
   receive(message: Message): boolean;
-  connected(up: boolean): void;
+  /** Called with each message, and with the cause each time that the stream is lost. */
+  connected(up: boolean, outage?: Outage): void;
 }
 
 /** Reads a server stream through lost connections and expired tokens. It rejects only with a lasting refusal. */
@@ -19,6 +21,7 @@ export async function follow<Message>(stream: Following<Message>, stop: AbortSig
   for (let failures = 0; !stop.aborted; failures++) {
     const attempt = new AbortController();
     const abort = () => attempt.abort();
+    let outage: Outage | undefined;
     let watchdog = setTimeout(abort, SILENCE_MS);
     stop.addEventListener("abort", abort);
     globalThis.addEventListener?.("offline", abort);
@@ -38,6 +41,7 @@ export async function follow<Message>(stream: Following<Message>, stop: AbortSig
       const crowded = refusedWith(error, "RATE_LIMITED", "TOO_MANY_STREAMS", "OVERLOADED", "INTERNAL");
       if (isUnauthenticated(error) && !stale && session.peek()) stale = true;
       else if (!isPassing(error) && !crowded) throw error;
+      outage = outageOf(attempt.signal.reason ?? error);
     } finally {
       clearTimeout(watchdog);
       stop.removeEventListener("abort", abort);
@@ -45,7 +49,7 @@ export async function follow<Message>(stream: Following<Message>, stop: AbortSig
       // Browsers allow six connections to a host, so none is left open behind us.
       abort();
     }
-    if (!stale || failures > 0) stream.connected(false);
+    if (!stale || failures > 0) stream.connected(false, outage ?? "server");
     await pause(backoff(failures), stop);
   }
 }

@@ -24,6 +24,9 @@ export function clock(ms: number): string {
   return leftToRight(`${head}:${two(seconds % 60)}`);
 }
 
+/** Time that is left. It rounds up, so that it shows 0:00 only when the time has come. */
+export const countdown = (ms: number) => clock(Math.ceil(ms / 1000) * 1000);
+
 export const day = (atMs: number | bigint) =>
   new Intl.DateTimeFormat(locale.value, { day: "numeric", month: "long", year: "numeric" }).format(Number(atMs));
 

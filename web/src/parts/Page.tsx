@@ -2,10 +2,10 @@ import { ArrowLeft, BookOpen, History, Settings, Spade, Trophy, User } from "luc
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { playerId } from "../api/session";
-import { loadWallet, wallet } from "../api/wallet";
 import { Emblem } from "../cards/CardFace";
 import { whole } from "../language/format";
 import { chosenLanguage, language } from "../language/language";
+import { wallet } from "../player/store";
 import { path } from "../router";
 import { account } from "../words/account";
 import { common } from "../words/common";
@@ -57,12 +57,7 @@ export function Title({ text }: { text: string }) {
 }
 
 function WalletLink() {
-  const player = playerId.value;
-  useEffect(() => {
-    // The wallet's own screen reports a failure; here the old figure will do.
-    if (player) loadWallet().catch(() => undefined);
-  }, [player]);
-  if (!player) return null;
+  if (!playerId.value) return null;
   const coins = wallet.value?.wallet?.available;
   return (
     <a class="pill" href="/wallet">

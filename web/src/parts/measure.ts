@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { serverNow } from "../api/serverTime";
 
 /** A ref to give an element, and the size that the page's layout gives it. */
 export function useSize() {
@@ -22,4 +23,10 @@ export function useNow(ms: number): number {
     return () => clearInterval(timer);
   }, [ms]);
   return Date.now();
+}
+
+/** The server's clock, read afresh every `ms`. */
+export function useServerNow(ms: number): number {
+  useNow(ms);
+  return serverNow();
 }

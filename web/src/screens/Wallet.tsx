@@ -3,7 +3,6 @@ import { useEffect } from "preact/hooks";
 import { useLoad, usePages } from "../api/hooks";
 import { newId } from "../api/id";
 import { economy } from "../api/services";
-import { loadWallet } from "../api/wallet";
 import { Cause, type DailyBonus, type Entry } from "../gen/taheet/economy/v1/economy_pb";
 import { clock, moment, signed, whole } from "../language/format";
 import { Change, Coin } from "../parts/figures";
@@ -11,6 +10,7 @@ import { Loaded, PagedList } from "../parts/Loaded";
 import { useNow } from "../parts/measure";
 import { useAction } from "../parts/notices";
 import { Page } from "../parts/Page";
+import { refreshWallet } from "../player/store";
 import { playSound } from "../table/sound";
 import { causes, purse } from "../words/records";
 
@@ -64,7 +64,7 @@ function EntryRow({ entry }: { entry: Entry }) {
 }
 
 export function Wallet() {
-  const state = useLoad(loadWallet);
+  const state = useLoad(refreshWallet);
   const entries = usePages(async (pageToken) => {
     const page = await economy.listEntries({ pageToken });
     return [page.entries, page.nextPageToken];

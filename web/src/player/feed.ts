@@ -1,0 +1,140 @@
+// Feeds the store from the player's own stream. It also watches their ticket or Lounge, whichever screen is open,
+// because the server keeps a place only for a player who does.
+
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { follow, SILENCE_MS } from "../api/follow";
+import type { Outage } from "../api/outage";
+import { pause } from "../api/pause";
+import { lounges, matchmaking, playerEvents } from "../api/services";
+import { playerId, session } from "../api/session";
+import type { Account } from "../gen/taheet/accounts/v1/accounts_pb";
+import type { WatchPlayerEventsResponse } from "../gen/taheet/gateway/v1/player_events_pb";
+import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
+import type { Ticket } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
+import * as store from "./store";
+import { Tabs } from "./tabs";
+
+interface News {
+  events?: WatchPlayerEventsResponse;
+  ticket?: Ticket;
+  lounge?: Lounge;
+  outage?: Outage;
+}
+
+const REFUSED_PAUSE_MS = 5000;
+
+const pauses = signal(0);
+const pageShown = signal(true);
+const ticketId = computed(() => store.ticket.value?.ticketId);
+const loungeId = computed(() => {
+  const lounge = store.lounge.value;
+  return lounge && store.isGathering(lounge) ? lounge.loungeId : undefined;
+});
+
+function hear({ events, ticket, lounge, outage }: News): void {
+  if (events) store.keepEvents(events);
+  if (events || outage) store.outage.value = outage;
+  store.keepTicket(ticket);
+  store.keepLounge(lounge);
+}
+
+function keepNames({ playerId, displayName: name, username }: Account): void {
+  const old = session.peek();
+  if (old?.playerId !== playerId || (old.name === name && old.username === username)) return;
+  // The access token bears the old ones, so the next call gets a new token.
+  session.value = { ...old, name, username, expiresAt: 0 };
+}
+
+function watchEvents(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
+  return follow<WatchPlayerEventsResponse>(
+    {
+      open: (signal) => playerEvents.watchPlayerEvents({}, { signal }),
+      receive: (events) => {
+        if (events.me?.account) keepNames(events.me.account);
+        tabs.share({ events });
+        return false;
+      },
+      connected: (up, outage) => up || tabs.share({ outage }),
+    },
+    stop,
+  );
+}
+
+function watchPlace(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
+  const place = { ticketId: ticketId.peek(), loungeId: loungeId.peek() };
+  return follow<News>(
+    {
+      open: (signal) =>
+        place.ticketId
+          ? matchmaking.watchTicket({ ticketId: place.ticketId }, { signal })
+          : lounges.watchLounge({ loungeId: place.loungeId }, { signal }),
+      receive: ({ ticket, lounge }) => {
+        tabs.share({ ticket, lounge });
+        const over = ticket ? !store.isSearching(ticket) : lounge !== undefined && !store.isGathering(lounge);
+        if (over) store.refreshStatus().catch(() => undefined);
+        return over;
+      },
+      connected: () => undefined,
+    },
+    stop,
+  );
+}
+
+/** Runs a watch until the function that it returns is called. */
+function keepUp(watch: (stop: AbortSignal) => Promise<void>): () => void {
+  const stop = new AbortController();
+  untracked(async () => {
+    while (!stop.signal.aborted) {
+      try {
+        await watch(stop.signal);
+      } catch {
+        // A refusal means that the store is behind, or that a gateway of an older release has answered.
+        if (session.peek()) await Promise.allSettled([store.refreshStatus(), store.refreshWallet()]);
+      }
+      await pause(REFUSED_PAUSE_MS, stop.signal);
+    }
+  });
+  return () => stop.abort();
+}
+
+function feed(player: string): () => void {
+  const tabs = new Tabs<News>(`taheet.player.${player}`, 2 * SILENCE_MS, hear);
+  const claimIfSeen = () => document.hidden || tabs.claim();
+  document.addEventListener("visibilitychange", claimIfSeen);
+  tabs.claim();
+  const stops = [
+    effect(() => (tabs.holding.value ? keepUp((stop) => watchEvents(tabs, stop)) : undefined)),
+    effect(() =>
+      tabs.holding.value && (ticketId.value || loungeId.value) ? keepUp((stop) => watchPlace(tabs, stop)) : undefined,
+    ),
+  ];
+  return () => {
+    document.removeEventListener("visibilitychange", claimIfSeen);
+    for (const stop of stops) stop();
+    tabs.close();
+  };
+}
+
+/** Keeps the store current for whoever is signed in, from now on. */
+export function followPlayer(): void {
+  playerId.subscribe(store.forgetPlayer);
+  for (const event of ["pagehide", "pageshow"]) {
+    addEventListener(event, () => {
+      pageShown.value = event === "pageshow";
+    });
+  }
+  effect(() => {
+    const player = playerId.value;
+    return player && pageShown.value && !pauses.value ? untracked(() => feed(player)) : undefined;
+  });
+}
+
+/** Runs a call that ends this device's own sign-in, which the stream would report as if done from elsewhere. */
+export async function withoutEvents<Result>(action: () => Promise<Result>): Promise<Result> {
+  pauses.value++;
+  try {
+    return await action();
+  } finally {
+    pauses.value--;
+  }
+}
