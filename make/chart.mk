@@ -1,7 +1,7 @@
 IMAGE_REPOSITORY ?= taheet
 IMAGE_TAG ?= $(shell sed -n 's/^appVersion: "\(.*\)"/\1/p' helm/taheet/Chart.yaml)
 
-.PHONY: image cluster cluster-down chart-files
+.PHONY: image cluster chart-files
 
 image: ## Build the container image; set IMAGE_REPOSITORY and IMAGE_TAG to name it
 	@scripts/needs.sh docker
@@ -9,9 +9,6 @@ image: ## Build the container image; set IMAGE_REPOSITORY and IMAGE_TAG to name 
 
 cluster: ## Build the image and install the chart in a local kind cluster, on port 8080
 	@scripts/cluster.sh
-
-cluster-down: ## Delete that cluster and its data
-	kind delete cluster --name taheet
 
 chart-files: setup ## Generate docs/settings.md, the settings in the values schema, and the dashboards
 	$(BIN)/python scripts/generate_settings.py

@@ -34,7 +34,7 @@ def advise(view: SeatView, rng: random.Random) -> Card:
 
 
 def warm_up() -> None:
-    """Compile the kernels, or load them from the cache."""
+    """Compile the kernels, or load them ready made."""
     stage = Stage.start(deal(bytes(32), 2))
     assert stage.turn is not None
     view = stage.view(stage.turn)

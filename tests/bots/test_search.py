@@ -9,7 +9,7 @@ from tests.bots.positions import steps
 
 from taheet_bots import Level, choose
 from taheet_bots.memory import Memory
-from taheet_bots.search import world
+from taheet_bots.search import precompiled, world
 from taheet_bots.search.deals import first_deal, next_deal
 from taheet_bots.search.endgame import LOST, UNKNOWN, WON, Endgame
 from taheet_bots.search.jit import uncached
@@ -123,3 +123,15 @@ def test_hard_never_lets_a_won_ending_slip():
                     assert choose(Level.HARD, stage.view(me), random.Random(0)) in wins, f"seed {seed}"
                     chances_to_slip += 1
     assert chances_to_slip > 10
+
+
+def test_an_older_processor_gets_the_library_that_it_can_run():
+    newest, *_ = precompiled.PROCESSORS
+    assert precompiled.best_processor(precompiled.PROCESSORS[newest]) == newest
+    assert precompiled.best_processor({"sse4_2", "avx"}) == list(precompiled.PROCESSORS)[-1]
+
+
+def test_a_precompiled_kernel_is_not_found_for_arrays_of_another_layout():
+    rows = np.zeros((4, 4), np.int64)
+    layouts = [rows, rows.T, rows[0], rows.astype(np.int32), rows.astype(np.float32), 0]
+    assert len({precompiled.symbol("weigh", (each,)) for each in layouts}) == len(layouts)

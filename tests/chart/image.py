@@ -33,6 +33,10 @@ class Image:
     def files(self):
         return {path: path.lstat().st_mtime_ns for path in self.root.rglob("*")}
 
+    @property
+    def python(self):
+        return self.root / "opt/taheet/bin/python"
+
 
 def build(root):
     def placed(text):
@@ -49,7 +53,10 @@ def build(root):
             case ["WORKDIR", path]:
                 work = root / path.lstrip("/")
                 work.mkdir(exist_ok=True)
-            case ["RUN", command]:
+            case ["FROM", stage]:
+                building = stage.endswith("AS build")
+            # The last stage's commands change the base, which here is this machine.
+            case ["RUN", command] if building:
                 run("sh", "-c", placed(command), cwd=work, environment=tools)
             case ["COPY", paths] if paths.startswith("--from="):
                 kept.add(Path(placed(paths.split()[1])))

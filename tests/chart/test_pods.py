@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import signal
+import sys
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -16,8 +17,10 @@ from tests.chart import stores
 from tests.chart.certificates import write_certificate
 from tests.chart.image import build, next_release
 from tests.chart.pods import Cluster
+from tests.chart.programs import run
 from tests.chart.rendering import CHART, PRODUCTION, ROOT, load_all, render
 
+from taheet_bots.search.precompiled import PROCESSORS, best_processor, processor_flags
 from taheet_client import Client
 from taheet_launcher.postgres import LocalPostgres, run_sql
 from taheet_launcher.probes import get, wait_until
@@ -102,9 +105,28 @@ def load(cluster):
     assert report["moves_checked_in_records"] > 0
 
 
-def test_the_image_is_not_root_and_holds_no_build_tools(image):
+def test_the_image_is_not_root_and_holds_no_build_tools_and_no_compiler(image):
     assert re.fullmatch(r"[1-9]\d*:[1-9]\d*", image.user)
     assert not {"pip", "uv", "hatchling", "pytest"} & {path.name for path in image.root.glob("opt/*/bin/*")}
+    packages = {path.name for path in image.root.glob("opt/*/lib/*/site-packages/*")}
+    assert "numpy" in packages and not {"numba", "llvmlite"} & packages
+
+
+def test_the_images_precompiled_search_decides_as_numbas_does(image):
+    def decisions(python, *processor):
+        return json.loads(run(python, "-B", "-m", "tests.chart.decisions", *processor, cwd=ROOT).stdout)
+
+    expected = decisions(sys.executable)
+    assert len(expected["moves"]) > 100 and len(expected["mistakes"]) > 3
+    runnable = list(PROCESSORS)[list(PROCESSORS).index(best_processor(processor_flags())) :]
+    for processor in runnable:
+        found = decisions(image.python, processor)
+        assert found["endgames"] == expected["endgames"]
+        assert found["doubts"] == pytest.approx(expected["doubts"], abs=1e-3)
+        # Processors round sums differently, which can tip a rare near tie.
+        for kind in ("moves", "hints", "mistakes"):
+            differing = sum(a != b for a, b in zip(found[kind], expected[kind], strict=True))
+            assert differing <= len(expected[kind]) // 50, (processor, kind)
 
 
 def test_helm_test_plays_a_match_and_the_web_client_is_served(release):
