@@ -135,6 +135,34 @@ OUTCOME_CLOSED: Outcome.ValueType  # 3
 """A Practice room that was left, replaced or idle for too long."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
+class _CloseReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CloseReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CLOSE_REASON_UNSPECIFIED: _CloseReason.ValueType  # 0
+    """It was not closed, or it was opened while release 0.1.0 was running."""
+    CLOSE_REASON_LEFT: _CloseReason.ValueType  # 1
+    """Its player left it."""
+    CLOSE_REASON_REPLACED: _CloseReason.ValueType  # 2
+    """Its player opened another."""
+    CLOSE_REASON_IDLE: _CloseReason.ValueType  # 3
+    """Its player was idle for too long."""
+
+class CloseReason(_CloseReason, metaclass=_CloseReasonEnumTypeWrapper):
+    """Why a Practice room was closed."""
+
+CLOSE_REASON_UNSPECIFIED: CloseReason.ValueType  # 0
+"""It was not closed, or it was opened while release 0.1.0 was running."""
+CLOSE_REASON_LEFT: CloseReason.ValueType  # 1
+"""Its player left it."""
+CLOSE_REASON_REPLACED: CloseReason.ValueType  # 2
+"""Its player opened another."""
+CLOSE_REASON_IDLE: CloseReason.ValueType  # 3
+"""Its player was idle for too long."""
+Global___CloseReason: _TypeAlias = CloseReason  # noqa: Y015
+
 @_typing.final
 class Seat(_message.Message):
     """Who sits in one seat. Seat `n + 1` is to the right of seat `n`."""
@@ -144,22 +172,26 @@ class Seat(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    BOT_NUMBER_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The person in the seat; empty for a bot."""
     display_name: _builtins.str
     """The person's name; empty for a bot, for a deleted account and in events between services."""
     bot: Global___BotLevel.ValueType
     """Set for a bot, and only then."""
+    bot_number: _builtins.int
+    """Which of the clients' names for bots this one has, from 1 to 13. With 0 it is named by its seat."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         display_name: _builtins.str = ...,
         bot: Global___BotLevel.ValueType = ...,
+        bot_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "bot_number", b"bot_number", "display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -289,6 +321,7 @@ class MatchResult(_message.Message):
     OPENED_AT_MS_FIELD_NUMBER: _builtins.int
     FINISHED_AT_MS_FIELD_NUMBER: _builtins.int
     LOAD_TEST_FIELD_NUMBER: _builtins.int
+    CLOSE_REASON_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The room, which is also the id of the match."""
     kind: Global___RoomKind.ValueType
@@ -303,6 +336,8 @@ class MatchResult(_message.Message):
     """When the match ended, in Unix milliseconds."""
     load_test: _builtins.bool
     """Its players were made by a load test."""
+    close_reason: Global___CloseReason.ValueType
+    """With `OUTCOME_CLOSED`, why."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """By seat."""
@@ -328,10 +363,11 @@ class MatchResult(_message.Message):
         opened_at_ms: _builtins.int = ...,
         finished_at_ms: _builtins.int = ...,
         load_test: _builtins.bool = ...,
+        close_reason: Global___CloseReason.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_at_ms", b"finished_at_ms", "kind", b"kind", "load_test", b"load_test", "opened_at_ms", b"opened_at_ms", "outcome", b"outcome", "room_id", b"room_id", "seats", b"seats", "stages", b"stages", "stake", b"stake", "standings", b"standings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "finished_at_ms", b"finished_at_ms", "kind", b"kind", "load_test", b"load_test", "opened_at_ms", b"opened_at_ms", "outcome", b"outcome", "room_id", b"room_id", "seats", b"seats", "stages", b"stages", "stake", b"stake", "standings", b"standings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,19 +27,21 @@ from taheet_proto.game.v1 import game_pb2 as taheet_dot_game_dot_v1_dot_game__pb
 from taheet_proto.table.v1 import room_pb2 as taheet_dot_table_dot_v1_dot_room__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtaheet/table/v1/history.proto\x12\x0ftaheet.table.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\x1ataheet/table/v1/room.proto\"c\n\x12ListMatchesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12&\n\x04kind\x18\x03 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\"\\\n\x13ListMatchesResponse\x12,\n\x07matches\x18\x01 \x03(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x10GetReplayRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\x93\x01\n\x11GetReplayResponse\x12#\n\x04room\x18\x01 \x01(\x0b\x32\x15.taheet.table.v1.Room\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12,\n\x06stages\x18\x03 \x03(\x0b\x32\x1c.taheet.table.v1.StageReplay\"i\n\x0bStageReplay\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12$\n\x05hands\x18\x02 \x03(\x0b\x32\x15.taheet.table.v1.Hand\x12&\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x16.taheet.table.v1.Event\"\x15\n\x04Hand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"#\n\x10GetReviewRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"?\n\x11GetReviewResponse\x12*\n\x08mistakes\x18\x01 \x03(\x0b\x32\x18.taheet.table.v1.Mistake\"\x95\x01\n\x07Mistake\x12\r\n\x05stage\x18\x01 \x01(\r\x12\x0c\n\x04turn\x18\x02 \x01(\r\x12\x0e\n\x06played\x18\x03 \x01(\t\x12%\n\x06\x62\x65tter\x18\x04 \x01(\x0b\x32\x15.taheet.table.v1.Hint\x12\x1a\n\x12loss_chance_played\x18\x05 \x01(\x01\x12\x1a\n\x12loss_chance_better\x18\x06 \x01(\x01\x32\xa4\x02\n\x0eHistoryService\x12^\n\x0bListMatches\x12#.taheet.table.v1.ListMatchesRequest\x1a$.taheet.table.v1.ListMatchesResponse\"\x04\x88\xb5\x18\x02\x12X\n\tGetReplay\x12!.taheet.table.v1.GetReplayRequest\x1a\".taheet.table.v1.GetReplayResponse\"\x04\x88\xb5\x18\x02\x12X\n\tGetReview\x12!.taheet.table.v1.GetReviewRequest\x1a\".taheet.table.v1.GetReviewResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtaheet/table/v1/history.proto\x12\x0ftaheet.table.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\x1ataheet/table/v1/room.proto\"c\n\x12ListMatchesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12&\n\x04kind\x18\x03 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\"\\\n\x13ListMatchesResponse\x12,\n\x07matches\x18\x01 \x03(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x10GetReplayRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\x93\x01\n\x11GetReplayResponse\x12#\n\x04room\x18\x01 \x01(\x0b\x32\x15.taheet.table.v1.Room\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12,\n\x06stages\x18\x03 \x03(\x0b\x32\x1c.taheet.table.v1.StageReplay\"i\n\x0bStageReplay\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12$\n\x05hands\x18\x02 \x03(\x0b\x32\x15.taheet.table.v1.Hand\x12&\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x16.taheet.table.v1.Event\"\x15\n\x04Hand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"#\n\x10GetReviewRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"e\n\x11GetReviewResponse\x12*\n\x08mistakes\x18\x01 \x03(\x0b\x32\x18.taheet.table.v1.Mistake\x12\x16\n\town_plays\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x0c\n\n_own_plays\"\x95\x01\n\x07Mistake\x12\r\n\x05stage\x18\x01 \x01(\r\x12\x0c\n\x04turn\x18\x02 \x01(\r\x12\x0e\n\x06played\x18\x03 \x01(\t\x12%\n\x06\x62\x65tter\x18\x04 \x01(\x0b\x32\x15.taheet.table.v1.Hint\x12\x1a\n\x12loss_chance_played\x18\x05 \x01(\x01\x12\x1a\n\x12loss_chance_better\x18\x06 \x01(\x01\x32\xc5\x02\n\x0eHistoryService\x12\x64\n\x0bListMatches\x12#.taheet.table.v1.ListMatchesRequest\x1a$.taheet.table.v1.ListMatchesResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x03\x12^\n\tGetReplay\x12!.taheet.table.v1.GetReplayRequest\x1a\".taheet.table.v1.GetReplayResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\n\x12^\n\tGetReview\x12!.taheet.table.v1.GetReviewRequest\x1a\".taheet.table.v1.GetReviewResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x14\x1a\r\x9a\xb5\x18\t\n\x07historyb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.table.v1.history_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_HISTORYSERVICE']._loaded_options = None
+  _globals['_HISTORYSERVICE']._serialized_options = b'\232\265\030\t\n\007history'
   _globals['_HISTORYSERVICE'].methods_by_name['ListMatches']._loaded_options = None
-  _globals['_HISTORYSERVICE'].methods_by_name['ListMatches']._serialized_options = b'\210\265\030\002'
+  _globals['_HISTORYSERVICE'].methods_by_name['ListMatches']._serialized_options = b'\210\265\030\002\222\265\030\002\020\003'
   _globals['_HISTORYSERVICE'].methods_by_name['GetReplay']._loaded_options = None
-  _globals['_HISTORYSERVICE'].methods_by_name['GetReplay']._serialized_options = b'\210\265\030\002'
+  _globals['_HISTORYSERVICE'].methods_by_name['GetReplay']._serialized_options = b'\210\265\030\002\222\265\030\002\020\n'
   _globals['_HISTORYSERVICE'].methods_by_name['GetReview']._loaded_options = None
-  _globals['_HISTORYSERVICE'].methods_by_name['GetReview']._serialized_options = b'\210\265\030\002'
+  _globals['_HISTORYSERVICE'].methods_by_name['GetReview']._serialized_options = b'\210\265\030\002\222\265\030\002\020\024'
   _globals['_LISTMATCHESREQUEST']._serialized_start=130
   _globals['_LISTMATCHESREQUEST']._serialized_end=229
   _globals['_LISTMATCHESRESPONSE']._serialized_start=231
@@ -55,9 +57,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETREVIEWREQUEST']._serialized_start=642
   _globals['_GETREVIEWREQUEST']._serialized_end=677
   _globals['_GETREVIEWRESPONSE']._serialized_start=679
-  _globals['_GETREVIEWRESPONSE']._serialized_end=742
-  _globals['_MISTAKE']._serialized_start=745
-  _globals['_MISTAKE']._serialized_end=894
-  _globals['_HISTORYSERVICE']._serialized_start=897
-  _globals['_HISTORYSERVICE']._serialized_end=1189
+  _globals['_GETREVIEWRESPONSE']._serialized_end=780
+  _globals['_MISTAKE']._serialized_start=783
+  _globals['_MISTAKE']._serialized_end=932
+  _globals['_HISTORYSERVICE']._serialized_start=935
+  _globals['_HISTORYSERVICE']._serialized_end=1260
 # @@protoc_insertion_point(module_scope)

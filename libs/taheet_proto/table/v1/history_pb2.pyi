@@ -225,6 +225,9 @@ class GetReviewResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MISTAKES_FIELD_NUMBER: _builtins.int
+    OWN_PLAYS_FIELD_NUMBER: _builtins.int
+    own_plays: _builtins.int
+    """How many cards the caller played themselves. Those of the clock and the stand-in are not reviewed."""
     @_builtins.property
     def mistakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mistake]:
         """Costliest first; empty if no move stood out."""
@@ -233,12 +236,15 @@ class GetReviewResponse(_message.Message):
         self,
         *,
         mistakes: _abc.Iterable[Global___Mistake] | None = ...,
+        own_plays: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_own_plays", b"_own_plays", "own_plays", b"own_plays"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mistakes", b"mistakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_own_plays", b"_own_plays", "mistakes", b"mistakes", "own_plays", b"own_plays"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__own_plays: _TypeAlias = _typing.Literal["own_plays"]  # noqa: Y015
+    _WhichOneofArgType__own_plays: _TypeAlias = _typing.Literal["_own_plays", b"_own_plays"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__own_plays) -> _WhichOneofReturnType__own_plays | None: ...
 
 Global___GetReviewResponse: _TypeAlias = GetReviewResponse  # noqa: Y015
 

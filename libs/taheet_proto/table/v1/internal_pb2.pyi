@@ -248,16 +248,22 @@ class FindPracticeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The player."""
+    """The player. It may be empty if `player_ids` is not."""
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Several players, at most 500."""
+
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "player_ids", b"player_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -270,16 +276,22 @@ class FindPracticeResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    ROOM_IDS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """Empty if the player has none."""
+    @_builtins.property
+    def room_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The same for each of `player_ids`, in their order."""
+
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        room_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "room_ids", b"room_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -309,14 +321,14 @@ Global___ListResultsRequest: _TypeAlias = ListResultsRequest  # noqa: Y015
 
 @_typing.final
 class ListResultsResponse(_message.Message):
-    """The next results. Those of the last few seconds are held back, so that a cursor never passes a slow commit."""
+    """The next results. Each is numbered after its commit, so a cursor never passes a slow one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     RESULTS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """Where to go on from."""
+    """Where to go on from: the number of the last result given."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.MatchResult]:
         """At most 200; none when the caller has caught up."""
@@ -456,6 +468,7 @@ class Command(_message.Message):
     LEAVE_ROOM_FIELD_NUMBER: _builtins.int
     RETURN_TO_SEAT_FIELD_NUMBER: _builtins.int
     GET_HINT_FIELD_NUMBER: _builtins.int
+    SKIP_AHEAD_FIELD_NUMBER: _builtins.int
     call_id: _builtins.int
     """Chosen by the gateway, and never used for two live calls on one link."""
     player_id: _builtins.str
@@ -502,6 +515,10 @@ class Command(_message.Message):
     def get_hint(self) -> _table_pb2.GetHintRequest:
         """TableService.GetHint."""
 
+    @_builtins.property
+    def skip_ahead(self) -> _table_pb2.SkipAheadRequest:
+        """TableService.SkipAhead."""
+
     def __init__(
         self,
         *,
@@ -519,12 +536,13 @@ class Command(_message.Message):
         leave_room: _table_pb2.LeaveRoomRequest | None = ...,
         return_to_seat: _table_pb2.ReturnToSeatRequest | None = ...,
         get_hint: _table_pb2.GetHintRequest | None = ...,
+        skip_ahead: _table_pb2.SkipAheadRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer_request", b"answer_request", "call", b"call", "get_hint", b"get_hint", "leave_room", b"leave_room", "play_card", b"play_card", "request_cards", b"request_cards", "return_to_seat", b"return_to_seat", "say", b"say", "set_preferences", b"set_preferences", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer_request", b"answer_request", "call", b"call", "get_hint", b"get_hint", "leave_room", b"leave_room", "play_card", b"play_card", "request_cards", b"request_cards", "return_to_seat", b"return_to_seat", "say", b"say", "set_preferences", b"set_preferences", "skip_ahead", b"skip_ahead", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_request", b"answer_request", "call", b"call", "call_id", b"call_id", "get_hint", b"get_hint", "leave_room", b"leave_room", "play_card", b"play_card", "player_id", b"player_id", "reattach", b"reattach", "request_cards", b"request_cards", "return_to_seat", b"return_to_seat", "say", b"say", "set_preferences", b"set_preferences", "traceparent", b"traceparent", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_request", b"answer_request", "call", b"call", "call_id", b"call_id", "get_hint", b"get_hint", "leave_room", b"leave_room", "play_card", b"play_card", "player_id", b"player_id", "reattach", b"reattach", "request_cards", b"request_cards", "return_to_seat", b"return_to_seat", "say", b"say", "set_preferences", b"set_preferences", "skip_ahead", b"skip_ahead", "traceparent", b"traceparent", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_call: _TypeAlias = _typing.Literal["watch", "unwatch", "play_card", "request_cards", "answer_request", "set_preferences", "say", "leave_room", "return_to_seat", "get_hint"]  # noqa: Y015
+    _WhichOneofReturnType_call: _TypeAlias = _typing.Literal["watch", "unwatch", "play_card", "request_cards", "answer_request", "set_preferences", "say", "leave_room", "return_to_seat", "get_hint", "skip_ahead"]  # noqa: Y015
     _WhichOneofArgType_call: _TypeAlias = _typing.Literal["call", b"call"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_call) -> _WhichOneofReturnType_call | None: ...
 

@@ -99,14 +99,14 @@ class TableInternalServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListResults(self, request, context):
-        """The results of real rooms in the order that they ended, for catching up on what NATS lost.
+        """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetRoutes(self, request, context):
-        """Which worker owns each partition now, read from the database.
+        """Which worker owns each partition now, read from the database. One whose lease has run out owns none.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -25,9 +25,9 @@ class TableInternalServiceStub:
     FindPractice: _aio.UnaryUnaryMultiCallable[_internal_pb2.FindPracticeRequest, _internal_pb2.FindPracticeResponse]
     """A player's open Practice room."""
     ListResults: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListResultsRequest, _internal_pb2.ListResultsResponse]
-    """The results of real rooms in the order that they ended, for catching up on what NATS lost."""
+    """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps."""
     GetRoutes: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetRoutesRequest, _internal_pb2.GetRoutesResponse]
-    """Which worker owns each partition now, read from the database."""
+    """Which worker owns each partition now, read from the database. One whose lease has run out owns none."""
     Rebalance: _aio.UnaryUnaryMultiCallable[_internal_pb2.RebalanceRequest, _internal_pb2.RebalanceResponse]
     """Tells a worker that partitions were just set free, so that it claims its share at once."""
     Link: _aio.StreamStreamMultiCallable[_internal_pb2.LinkRequest, _internal_pb2.LinkResponse]
@@ -70,7 +70,7 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _internal_pb2.ListResultsRequest,
         context: _aio.ServicerContext[_internal_pb2.ListResultsRequest, _abc.Awaitable[_internal_pb2.ListResultsResponse]],
     ) -> _abc.Awaitable[_internal_pb2.ListResultsResponse]:
-        """The results of real rooms in the order that they ended, for catching up on what NATS lost."""
+        """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps."""
 
     @_abc_1.abstractmethod
     def GetRoutes(
@@ -78,7 +78,7 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _internal_pb2.GetRoutesRequest,
         context: _aio.ServicerContext[_internal_pb2.GetRoutesRequest, _abc.Awaitable[_internal_pb2.GetRoutesResponse]],
     ) -> _abc.Awaitable[_internal_pb2.GetRoutesResponse]:
-        """Which worker owns each partition now, read from the database."""
+        """Which worker owns each partition now, read from the database. One whose lease has run out owns none."""
 
     @_abc_1.abstractmethod
     def Rebalance(

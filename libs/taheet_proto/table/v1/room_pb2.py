@@ -25,21 +25,21 @@ _sym_db = _symbol_database.Default()
 from taheet_proto.game.v1 import game_pb2 as taheet_dot_game_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/table/v1/room.proto\x12\x0ftaheet.table.v1\x1a\x19taheet/game/v1/game.proto\"\xf9\x01\n\x04Room\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\x0e\n\x06stages\x18\x05 \x01(\r\x12$\n\x05speed\x18\x06 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\r\n\x05stake\x18\x07 \x01(\x03\x12\x0f\n\x07turn_ms\x18\x08 \x01(\r\x12\x1a\n\x12spectators_allowed\x18\t \x01(\x08\x12\x13\n\x0bseed_hashes\x18\n \x03(\x0c\"\xf8\x03\n\x08Snapshot\x12#\n\x04room\x18\x01 \x01(\x0b\x32\x15.taheet.table.v1.Room\x12\x14\n\x0c\x65vent_number\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12%\n\x05phase\x18\x04 \x01(\x0e\x32\x16.taheet.table.v1.Phase\x12\r\n\x05stage\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x03(\t\x12)\n\x05seats\x18\x07 \x03(\x0b\x32\x1a.taheet.table.v1.SeatState\x12)\n\x05table\x18\x08 \x03(\x0b\x32\x1a.taheet.table.v1.TableCard\x12\x0b\n\x03out\x18\t \x03(\r\x12*\n\x04turn\x18\n \x01(\x0b\x32\x1c.taheet.table.v1.TurnStarted\x12\x30\n\x07request\x18\x0b \x01(\x0b\x32\x1f.taheet.table.v1.CardsRequested\x12/\n\nlast_trick\x18\x0c \x01(\x0b\x32\x1b.taheet.table.v1.TrickEnded\x12\x32\n\rstage_results\x18\r \x03(\x0b\x32\x1b.taheet.game.v1.StageResult\x12+\n\x06result\x18\x0e \x01(\x0b\x32\x1b.taheet.game.v1.MatchResultB\x07\n\x05_seat\"b\n\tSeatState\x12\r\n\x05\x63\x61rds\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\x08\x12\x19\n\x11\x64\x65\x63lines_requests\x18\x03 \x01(\x08\x12\x19\n\x11requests_declined\x18\x04 \x01(\r\"6\n\tTableCard\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\r\"\xf7\x04\n\x05\x45vent\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x36\n\rstage_started\x18\x02 \x01(\x0b\x32\x1d.taheet.table.v1.StageStartedH\x00\x12\x34\n\x0cturn_started\x18\x03 \x01(\x0b\x32\x1c.taheet.table.v1.TurnStartedH\x00\x12\x32\n\x0b\x63\x61rd_played\x18\x04 \x01(\x0b\x32\x1b.taheet.table.v1.CardPlayedH\x00\x12\x32\n\x0btrick_ended\x18\x05 \x01(\x0b\x32\x1b.taheet.table.v1.TrickEndedH\x00\x12,\n\x08went_out\x18\x06 \x01(\x0b\x32\x18.taheet.table.v1.WentOutH\x00\x12:\n\x0f\x63\x61rds_requested\x18\x07 \x01(\x0b\x32\x1f.taheet.table.v1.CardsRequestedH\x00\x12<\n\x10request_answered\x18\x08 \x01(\x0b\x32 .taheet.table.v1.RequestAnsweredH\x00\x12\x32\n\x0bstage_ended\x18\t \x01(\x0b\x32\x1b.taheet.table.v1.StageEndedH\x00\x12\x32\n\x0bmatch_ended\x18\n \x01(\x0b\x32\x1b.taheet.table.v1.MatchEndedH\x00\x12\x34\n\x0cseat_changed\x18\x0b \x01(\x0b\x32\x1c.taheet.table.v1.SeatChangedH\x00\x12:\n\x0f\x63locks_credited\x18\x0c \x01(\x0b\x32\x1f.taheet.table.v1.ClocksCreditedH\x00\x42\x06\n\x04kind\";\n\x0cStageStarted\x12\r\n\x05stage\x18\x01 \x01(\r\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\r\x12\x0c\n\x04hand\x18\x03 \x03(\t\"P\n\x0bTurnStarted\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x16\n\x0e\x64\x65\x61\x64line_at_ms\x18\x03 \x01(\x03\x12\r\n\x05legal\x18\x04 \x03(\t\"]\n\nCardPlayed\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12%\n\x05mover\x18\x04 \x01(\x0e\x32\x16.taheet.table.v1.Mover\"m\n\nTrickEnded\x12&\n\x03\x65nd\x18\x01 \x01(\x0e\x32\x19.taheet.table.v1.TrickEnd\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12)\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x1a.taheet.table.v1.TableCard\"&\n\x07WentOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\"W\n\x0e\x43\x61rdsRequested\x12\x0f\n\x07request\x18\x01 \x01(\r\x12\r\n\x05\x61sker\x18\x02 \x01(\r\x12\r\n\x05giver\x18\x03 \x01(\r\x12\x16\n\x0e\x64\x65\x61\x64line_at_ms\x18\x04 \x01(\x03\"\x97\x01\n\x0fRequestAnswered\x12\x0f\n\x07request\x18\x01 \x01(\r\x12\r\n\x05\x61sker\x18\x02 \x01(\r\x12\r\n\x05giver\x18\x03 \x01(\r\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x04 \x01(\x08\x12%\n\x05mover\x18\x05 \x01(\x0e\x32\x16.taheet.table.v1.Mover\x12\r\n\x05\x63ount\x18\x06 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x07 \x03(\t\"H\n\nStageEnded\x12\r\n\x05stage\x18\x01 \x01(\r\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.taheet.game.v1.StageResult\"9\n\nMatchEnded\x12+\n\x06result\x18\x01 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\"H\n\x0bSeatChanged\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\x08\x12\x19\n\x11\x64\x65\x63lines_requests\x18\x03 \x01(\x08\"M\n\x0e\x43locksCredited\x12\x1b\n\x13turn_deadline_at_ms\x18\x01 \x01(\x03\x12\x1e\n\x16request_deadline_at_ms\x18\x02 \x01(\x03\"\x1d\n\x08Presence\x12\x11\n\tconnected\x18\x01 \x03(\r\"=\n\x04Talk\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\'\n\x06phrase\x18\x02 \x01(\x0e\x32\x17.taheet.table.v1.Phrase\"N\n\x04Hint\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04suit\x18\x04 \x01(\tB\x07\n\x05_seat*p\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x13\n\x0fPHASE_GATHERING\x10\x01\x12\x11\n\rPHASE_PLAYING\x10\x02\x12\x18\n\x14PHASE_BETWEEN_STAGES\x10\x03\x12\x0e\n\nPHASE_OVER\x10\x04*P\n\x05Mover\x12\x15\n\x11MOVER_UNSPECIFIED\x10\x00\x12\x10\n\x0cMOVER_PLAYER\x10\x01\x12\r\n\tMOVER_BOT\x10\x02\x12\x0f\n\x0bMOVER_CLOCK\x10\x03*O\n\x08TrickEnd\x12\x19\n\x15TRICK_END_UNSPECIFIED\x10\x00\x12\x14\n\x10TRICK_END_TAHEET\x10\x01\x12\x12\n\x0eTRICK_END_BURN\x10\x02*\xce\x02\n\x06Phrase\x12\x16\n\x12PHRASE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPHRASE_HELLO\x10\x01\x12\x14\n\x10PHRASE_GOOD_LUCK\x10\x02\x12\x16\n\x12PHRASE_WELL_PLAYED\x10\x03\x12\x11\n\rPHRASE_THANKS\x10\x04\x12\x10\n\x0cPHRASE_SORRY\x10\x05\x12\x14\n\x10PHRASE_YOUR_TURN\x10\x06\x12\x0f\n\x0bPHRASE_OOPS\x10\x07\x12\x14\n\x10PHRASE_GOOD_GAME\x10\x08\x12\x16\n\x12PHRASE_EMOJI_SMILE\x10\t\x12\x16\n\x12PHRASE_EMOJI_LAUGH\x10\n\x12\x14\n\x10PHRASE_EMOJI_CRY\x10\x0b\x12\x16\n\x12PHRASE_EMOJI_THINK\x10\x0c\x12\x15\n\x11PHRASE_EMOJI_CLAP\x10\r\x12\x15\n\x11PHRASE_EMOJI_FIRE\x10\x0e\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/table/v1/room.proto\x12\x0ftaheet.table.v1\x1a\x19taheet/game/v1/game.proto\"\xf9\x01\n\x04Room\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\x0e\n\x06stages\x18\x05 \x01(\r\x12$\n\x05speed\x18\x06 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\r\n\x05stake\x18\x07 \x01(\x03\x12\x0f\n\x07turn_ms\x18\x08 \x01(\r\x12\x1a\n\x12spectators_allowed\x18\t \x01(\x08\x12\x13\n\x0bseed_hashes\x18\n \x03(\x0c\"\xf8\x03\n\x08Snapshot\x12#\n\x04room\x18\x01 \x01(\x0b\x32\x15.taheet.table.v1.Room\x12\x14\n\x0c\x65vent_number\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12%\n\x05phase\x18\x04 \x01(\x0e\x32\x16.taheet.table.v1.Phase\x12\r\n\x05stage\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x03(\t\x12)\n\x05seats\x18\x07 \x03(\x0b\x32\x1a.taheet.table.v1.SeatState\x12)\n\x05table\x18\x08 \x03(\x0b\x32\x1a.taheet.table.v1.TableCard\x12\x0b\n\x03out\x18\t \x03(\r\x12*\n\x04turn\x18\n \x01(\x0b\x32\x1c.taheet.table.v1.TurnStarted\x12\x30\n\x07request\x18\x0b \x01(\x0b\x32\x1f.taheet.table.v1.CardsRequested\x12/\n\nlast_trick\x18\x0c \x01(\x0b\x32\x1b.taheet.table.v1.TrickEnded\x12\x32\n\rstage_results\x18\r \x03(\x0b\x32\x1b.taheet.game.v1.StageResult\x12+\n\x06result\x18\x0e \x01(\x0b\x32\x1b.taheet.game.v1.MatchResultB\x07\n\x05_seat\"b\n\tSeatState\x12\r\n\x05\x63\x61rds\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\x08\x12\x19\n\x11\x64\x65\x63lines_requests\x18\x03 \x01(\x08\x12\x19\n\x11requests_declined\x18\x04 \x01(\r\"6\n\tTableCard\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\r\"\xf7\x04\n\x05\x45vent\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x36\n\rstage_started\x18\x02 \x01(\x0b\x32\x1d.taheet.table.v1.StageStartedH\x00\x12\x34\n\x0cturn_started\x18\x03 \x01(\x0b\x32\x1c.taheet.table.v1.TurnStartedH\x00\x12\x32\n\x0b\x63\x61rd_played\x18\x04 \x01(\x0b\x32\x1b.taheet.table.v1.CardPlayedH\x00\x12\x32\n\x0btrick_ended\x18\x05 \x01(\x0b\x32\x1b.taheet.table.v1.TrickEndedH\x00\x12,\n\x08went_out\x18\x06 \x01(\x0b\x32\x18.taheet.table.v1.WentOutH\x00\x12:\n\x0f\x63\x61rds_requested\x18\x07 \x01(\x0b\x32\x1f.taheet.table.v1.CardsRequestedH\x00\x12<\n\x10request_answered\x18\x08 \x01(\x0b\x32 .taheet.table.v1.RequestAnsweredH\x00\x12\x32\n\x0bstage_ended\x18\t \x01(\x0b\x32\x1b.taheet.table.v1.StageEndedH\x00\x12\x32\n\x0bmatch_ended\x18\n \x01(\x0b\x32\x1b.taheet.table.v1.MatchEndedH\x00\x12\x34\n\x0cseat_changed\x18\x0b \x01(\x0b\x32\x1c.taheet.table.v1.SeatChangedH\x00\x12:\n\x0f\x63locks_credited\x18\x0c \x01(\x0b\x32\x1f.taheet.table.v1.ClocksCreditedH\x00\x42\x06\n\x04kind\";\n\x0cStageStarted\x12\r\n\x05stage\x18\x01 \x01(\r\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\r\x12\x0c\n\x04hand\x18\x03 \x03(\t\"f\n\x0bTurnStarted\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x16\n\x0e\x64\x65\x61\x64line_at_ms\x18\x03 \x01(\x03\x12\r\n\x05legal\x18\x04 \x03(\t\x12\x14\n\x0c\x63loses_at_ms\x18\x05 \x01(\x03\"]\n\nCardPlayed\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12%\n\x05mover\x18\x04 \x01(\x0e\x32\x16.taheet.table.v1.Mover\"m\n\nTrickEnded\x12&\n\x03\x65nd\x18\x01 \x01(\x0e\x32\x19.taheet.table.v1.TrickEnd\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12)\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x1a.taheet.table.v1.TableCard\"&\n\x07WentOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\"W\n\x0e\x43\x61rdsRequested\x12\x0f\n\x07request\x18\x01 \x01(\r\x12\r\n\x05\x61sker\x18\x02 \x01(\r\x12\r\n\x05giver\x18\x03 \x01(\r\x12\x16\n\x0e\x64\x65\x61\x64line_at_ms\x18\x04 \x01(\x03\"\x97\x01\n\x0fRequestAnswered\x12\x0f\n\x07request\x18\x01 \x01(\r\x12\r\n\x05\x61sker\x18\x02 \x01(\r\x12\r\n\x05giver\x18\x03 \x01(\r\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x04 \x01(\x08\x12%\n\x05mover\x18\x05 \x01(\x0e\x32\x16.taheet.table.v1.Mover\x12\r\n\x05\x63ount\x18\x06 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x07 \x03(\t\"H\n\nStageEnded\x12\r\n\x05stage\x18\x01 \x01(\r\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.taheet.game.v1.StageResult\"9\n\nMatchEnded\x12+\n\x06result\x18\x01 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\"H\n\x0bSeatChanged\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\x08\x12\x19\n\x11\x64\x65\x63lines_requests\x18\x03 \x01(\x08\"M\n\x0e\x43locksCredited\x12\x1b\n\x13turn_deadline_at_ms\x18\x01 \x01(\x03\x12\x1e\n\x16request_deadline_at_ms\x18\x02 \x01(\x03\"\x1d\n\x08Presence\x12\x11\n\tconnected\x18\x01 \x03(\r\"=\n\x04Talk\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\'\n\x06phrase\x18\x02 \x01(\x0e\x32\x17.taheet.table.v1.Phrase\"N\n\x04Hint\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04suit\x18\x04 \x01(\tB\x07\n\x05_seat*p\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x13\n\x0fPHASE_GATHERING\x10\x01\x12\x11\n\rPHASE_PLAYING\x10\x02\x12\x18\n\x14PHASE_BETWEEN_STAGES\x10\x03\x12\x0e\n\nPHASE_OVER\x10\x04*P\n\x05Mover\x12\x15\n\x11MOVER_UNSPECIFIED\x10\x00\x12\x10\n\x0cMOVER_PLAYER\x10\x01\x12\r\n\tMOVER_BOT\x10\x02\x12\x0f\n\x0bMOVER_CLOCK\x10\x03*O\n\x08TrickEnd\x12\x19\n\x15TRICK_END_UNSPECIFIED\x10\x00\x12\x14\n\x10TRICK_END_TAHEET\x10\x01\x12\x12\n\x0eTRICK_END_BURN\x10\x02*\xce\x02\n\x06Phrase\x12\x16\n\x12PHRASE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPHRASE_HELLO\x10\x01\x12\x14\n\x10PHRASE_GOOD_LUCK\x10\x02\x12\x16\n\x12PHRASE_WELL_PLAYED\x10\x03\x12\x11\n\rPHRASE_THANKS\x10\x04\x12\x10\n\x0cPHRASE_SORRY\x10\x05\x12\x14\n\x10PHRASE_YOUR_TURN\x10\x06\x12\x0f\n\x0bPHRASE_OOPS\x10\x07\x12\x14\n\x10PHRASE_GOOD_GAME\x10\x08\x12\x16\n\x12PHRASE_EMOJI_SMILE\x10\t\x12\x16\n\x12PHRASE_EMOJI_LAUGH\x10\n\x12\x14\n\x10PHRASE_EMOJI_CRY\x10\x0b\x12\x16\n\x12PHRASE_EMOJI_THINK\x10\x0c\x12\x15\n\x11PHRASE_EMOJI_CLAP\x10\r\x12\x15\n\x11PHRASE_EMOJI_FIRE\x10\x0e\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.table.v1.room_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PHASE']._serialized_start=2715
-  _globals['_PHASE']._serialized_end=2827
-  _globals['_MOVER']._serialized_start=2829
-  _globals['_MOVER']._serialized_end=2909
-  _globals['_TRICKEND']._serialized_start=2911
-  _globals['_TRICKEND']._serialized_end=2990
-  _globals['_PHRASE']._serialized_start=2993
-  _globals['_PHRASE']._serialized_end=3327
+  _globals['_PHASE']._serialized_start=2737
+  _globals['_PHASE']._serialized_end=2849
+  _globals['_MOVER']._serialized_start=2851
+  _globals['_MOVER']._serialized_end=2931
+  _globals['_TRICKEND']._serialized_start=2933
+  _globals['_TRICKEND']._serialized_end=3012
+  _globals['_PHRASE']._serialized_start=3015
+  _globals['_PHRASE']._serialized_end=3349
   _globals['_ROOM']._serialized_start=75
   _globals['_ROOM']._serialized_end=324
   _globals['_SNAPSHOT']._serialized_start=327
@@ -53,29 +53,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STAGESTARTED']._serialized_start=1623
   _globals['_STAGESTARTED']._serialized_end=1682
   _globals['_TURNSTARTED']._serialized_start=1684
-  _globals['_TURNSTARTED']._serialized_end=1764
-  _globals['_CARDPLAYED']._serialized_start=1766
-  _globals['_CARDPLAYED']._serialized_end=1859
-  _globals['_TRICKENDED']._serialized_start=1861
-  _globals['_TRICKENDED']._serialized_end=1970
-  _globals['_WENTOUT']._serialized_start=1972
-  _globals['_WENTOUT']._serialized_end=2010
-  _globals['_CARDSREQUESTED']._serialized_start=2012
-  _globals['_CARDSREQUESTED']._serialized_end=2099
-  _globals['_REQUESTANSWERED']._serialized_start=2102
-  _globals['_REQUESTANSWERED']._serialized_end=2253
-  _globals['_STAGEENDED']._serialized_start=2255
-  _globals['_STAGEENDED']._serialized_end=2327
-  _globals['_MATCHENDED']._serialized_start=2329
-  _globals['_MATCHENDED']._serialized_end=2386
-  _globals['_SEATCHANGED']._serialized_start=2388
-  _globals['_SEATCHANGED']._serialized_end=2460
-  _globals['_CLOCKSCREDITED']._serialized_start=2462
-  _globals['_CLOCKSCREDITED']._serialized_end=2539
-  _globals['_PRESENCE']._serialized_start=2541
-  _globals['_PRESENCE']._serialized_end=2570
-  _globals['_TALK']._serialized_start=2572
-  _globals['_TALK']._serialized_end=2633
-  _globals['_HINT']._serialized_start=2635
-  _globals['_HINT']._serialized_end=2713
+  _globals['_TURNSTARTED']._serialized_end=1786
+  _globals['_CARDPLAYED']._serialized_start=1788
+  _globals['_CARDPLAYED']._serialized_end=1881
+  _globals['_TRICKENDED']._serialized_start=1883
+  _globals['_TRICKENDED']._serialized_end=1992
+  _globals['_WENTOUT']._serialized_start=1994
+  _globals['_WENTOUT']._serialized_end=2032
+  _globals['_CARDSREQUESTED']._serialized_start=2034
+  _globals['_CARDSREQUESTED']._serialized_end=2121
+  _globals['_REQUESTANSWERED']._serialized_start=2124
+  _globals['_REQUESTANSWERED']._serialized_end=2275
+  _globals['_STAGEENDED']._serialized_start=2277
+  _globals['_STAGEENDED']._serialized_end=2349
+  _globals['_MATCHENDED']._serialized_start=2351
+  _globals['_MATCHENDED']._serialized_end=2408
+  _globals['_SEATCHANGED']._serialized_start=2410
+  _globals['_SEATCHANGED']._serialized_end=2482
+  _globals['_CLOCKSCREDITED']._serialized_start=2484
+  _globals['_CLOCKSCREDITED']._serialized_end=2561
+  _globals['_PRESENCE']._serialized_start=2563
+  _globals['_PRESENCE']._serialized_end=2592
+  _globals['_TALK']._serialized_start=2594
+  _globals['_TALK']._serialized_end=2655
+  _globals['_HINT']._serialized_start=2657
+  _globals['_HINT']._serialized_end=2735
 # @@protoc_insertion_point(module_scope)

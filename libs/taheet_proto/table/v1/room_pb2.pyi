@@ -524,7 +524,9 @@ Global___StageStarted: _TypeAlias = StageStarted  # noqa: Y015
 
 @_typing.final
 class TurnStarted(_message.Message):
-    """A seat is to play. It is sent again after a card request is answered, with the same `turn` if the seat is the same."""
+    """A seat is to play. It is sent again after a card request is answered, with the same `turn` if the seat is the same,
+    and when ReturnToSeat keeps an idle Practice room open.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -532,6 +534,7 @@ class TurnStarted(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     DEADLINE_AT_MS_FIELD_NUMBER: _builtins.int
     LEGAL_FIELD_NUMBER: _builtins.int
+    CLOSES_AT_MS_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     """Counts up from 1 over the match. A play names the turn that it answers."""
     seat: _builtins.int
@@ -539,6 +542,10 @@ class TurnStarted(_message.Message):
     deadline_at_ms: _builtins.int
     """When a card is played for the seat, in Unix milliseconds by the server's clock; 0 if there is no clock.
     The clock stands still while a card request is open.
+    """
+    closes_at_ms: _builtins.int
+    """On a person's turn in a room with no clock: when the room closes unless they act, in Unix milliseconds by the
+    server's clock. Otherwise 0.
     """
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -551,10 +558,11 @@ class TurnStarted(_message.Message):
         seat: _builtins.int = ...,
         deadline_at_ms: _builtins.int = ...,
         legal: _abc.Iterable[_builtins.str] | None = ...,
+        closes_at_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_at_ms", b"deadline_at_ms", "legal", b"legal", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closes_at_ms", b"closes_at_ms", "deadline_at_ms", b"deadline_at_ms", "legal", b"legal", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

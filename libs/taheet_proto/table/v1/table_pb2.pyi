@@ -61,7 +61,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_DECLINED_TWICE: _Reason.ValueType  # 16
     """The caller was declined twice in this stage."""
     REASON_NOT_PRACTICE: _Reason.ValueType  # 17
-    """Hints exist only in Practice."""
+    """Hints and skipping ahead exist only in Practice."""
     REASON_MATCH_NOT_OVER: _Reason.ValueType  # 18
     """Replays and reviews come after the match."""
     REASON_MATCH_VOIDED: _Reason.ValueType  # 19
@@ -109,7 +109,7 @@ REASON_NO_REQUEST: Reason.ValueType  # 15
 REASON_DECLINED_TWICE: Reason.ValueType  # 16
 """The caller was declined twice in this stage."""
 REASON_NOT_PRACTICE: Reason.ValueType  # 17
-"""Hints exist only in Practice."""
+"""Hints and skipping ahead exist only in Practice."""
 REASON_MATCH_NOT_OVER: Reason.ValueType  # 18
 """Replays and reviews come after the match."""
 REASON_MATCH_VOIDED: Reason.ValueType  # 19
@@ -566,3 +566,46 @@ class GetHintResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetHintResponse: _TypeAlias = GetHintResponse  # noqa: Y015
+
+@_typing.final
+class SkipAheadRequest(_message.Message):
+    """Which stage to skip the rest of."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """The room."""
+    stage: _builtins.int
+    """From StageStarted."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        stage: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SkipAheadRequest: _TypeAlias = SkipAheadRequest  # noqa: Y015
+
+@_typing.final
+class SkipAheadResponse(_message.Message):
+    """The bots are playing on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SkipAheadResponse: _TypeAlias = SkipAheadResponse  # noqa: Y015

@@ -81,6 +81,11 @@ class TableServiceStub:
                 request_serializer=taheet_dot_table_dot_v1_dot_table__pb2.GetHintRequest.SerializeToString,
                 response_deserializer=taheet_dot_table_dot_v1_dot_table__pb2.GetHintResponse.FromString,
                 _registered_method=True)
+        self.SkipAhead = channel.unary_unary(
+                '/taheet.table.v1.TableService/SkipAhead',
+                request_serializer=taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadRequest.SerializeToString,
+                response_deserializer=taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -90,8 +95,9 @@ class TableServiceServicer:
 
     def WatchRoom(self, request, context):
         """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
-        or a broken connection, call again with the last event number. A seat may have several streams. Opening one takes
-        the seat back from the easy bot, unless the player left with LeaveRoom. It never restarts a clock.
+        or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
+        changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
+        with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,7 +146,8 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReturnToSeat(self, request, context):
-        """Takes the seat back from the easy bot. So does playing a card.
+        """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
+        answering a card request. In a room with no clock it also starts the idle time again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -148,6 +155,14 @@ class TableServiceServicer:
 
     def GetHint(self, request, context):
         """In Practice, on the caller's turn, asks the coach.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SkipAhead(self, request, context):
+        """In Practice, once the caller has gone out, has the bots play the rest of the stage with no pauses. For a stage
+        that is over, or that the caller is still in, it does nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -200,6 +215,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetHint,
                     request_deserializer=taheet_dot_table_dot_v1_dot_table__pb2.GetHintRequest.FromString,
                     response_serializer=taheet_dot_table_dot_v1_dot_table__pb2.GetHintResponse.SerializeToString,
+            ),
+            'SkipAhead': grpc.unary_unary_rpc_method_handler(
+                    servicer.SkipAhead,
+                    request_deserializer=taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadRequest.FromString,
+                    response_serializer=taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -447,6 +467,33 @@ class TableService:
             '/taheet.table.v1.TableService/GetHint',
             taheet_dot_table_dot_v1_dot_table__pb2.GetHintRequest.SerializeToString,
             taheet_dot_table_dot_v1_dot_table__pb2.GetHintResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SkipAhead(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.table.v1.TableService/SkipAhead',
+            taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadRequest.SerializeToString,
+            taheet_dot_table_dot_v1_dot_table__pb2.SkipAheadResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -20,8 +20,9 @@ class TableServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     WatchRoom: _aio.UnaryStreamMultiCallable[_table_pb2.WatchRoomRequest, _table_pb2.WatchRoomResponse]
     """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
-    or a broken connection, call again with the last event number. A seat may have several streams. Opening one takes
-    the seat back from the easy bot, unless the player left with LeaveRoom. It never restarts a clock.
+    or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
+    changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
+    with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
     """
     PlayCard: _aio.UnaryUnaryMultiCallable[_table_pb2.PlayCardRequest, _table_pb2.PlayCardResponse]
     """Plays a card. Sending the same card for the same turn again succeeds and changes nothing."""
@@ -36,9 +37,15 @@ class TableServiceStub:
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_table_pb2.LeaveRoomRequest, _table_pb2.LeaveRoomResponse]
     """Closes a Practice room. In any other room the easy bot plays the seat on, and the result still counts."""
     ReturnToSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReturnToSeatRequest, _table_pb2.ReturnToSeatResponse]
-    """Takes the seat back from the easy bot. So does playing a card."""
+    """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
+    answering a card request. In a room with no clock it also starts the idle time again.
+    """
     GetHint: _aio.UnaryUnaryMultiCallable[_table_pb2.GetHintRequest, _table_pb2.GetHintResponse]
     """In Practice, on the caller's turn, asks the coach."""
+    SkipAhead: _aio.UnaryUnaryMultiCallable[_table_pb2.SkipAheadRequest, _table_pb2.SkipAheadResponse]
+    """In Practice, once the caller has gone out, has the bots play the rest of the stage with no pauses. For a stage
+    that is over, or that the caller is still in, it does nothing.
+    """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing at a live table. The caller's seat follows from their token. Nothing is acknowledged or shown before it is
@@ -52,8 +59,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.WatchRoomRequest, _abc.AsyncIterator[_table_pb2.WatchRoomResponse]],
     ) -> _abc.AsyncIterator[_table_pb2.WatchRoomResponse]:
         """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
-        or a broken connection, call again with the last event number. A seat may have several streams. Opening one takes
-        the seat back from the easy bot, unless the player left with LeaveRoom. It never restarts a clock.
+        or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
+        changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
+        with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
         """
 
     @_abc_1.abstractmethod
@@ -110,7 +118,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ReturnToSeatRequest,
         context: _aio.ServicerContext[_table_pb2.ReturnToSeatRequest, _abc.Awaitable[_table_pb2.ReturnToSeatResponse]],
     ) -> _abc.Awaitable[_table_pb2.ReturnToSeatResponse]:
-        """Takes the seat back from the easy bot. So does playing a card."""
+        """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
+        answering a card request. In a room with no clock it also starts the idle time again.
+        """
 
     @_abc_1.abstractmethod
     def GetHint(
@@ -119,5 +129,15 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.GetHintRequest, _abc.Awaitable[_table_pb2.GetHintResponse]],
     ) -> _abc.Awaitable[_table_pb2.GetHintResponse]:
         """In Practice, on the caller's turn, asks the coach."""
+
+    @_abc_1.abstractmethod
+    def SkipAhead(
+        self,
+        request: _table_pb2.SkipAheadRequest,
+        context: _aio.ServicerContext[_table_pb2.SkipAheadRequest, _abc.Awaitable[_table_pb2.SkipAheadResponse]],
+    ) -> _abc.Awaitable[_table_pb2.SkipAheadResponse]:
+        """In Practice, once the caller has gone out, has the bots play the rest of the stage with no pauses. For a stage
+        that is over, or that the caller is still in, it does nothing.
+        """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _aio.Server) -> None: ...
