@@ -10,7 +10,8 @@ from taheet_platform.service import CannotStart, Service
 from taheet_proto.table.v1 import history_pb2, internal_pb2
 from taheet_table import metrics
 from taheet_table.hall import Hall
-from taheet_table.history import HistoryHandlers
+from taheet_table.history.handlers import HistoryHandlers
+from taheet_table.history.relay import HistoryRelay
 from taheet_table.names import Names
 from taheet_table.rpc import InternalHandlers
 from taheet_table.settings import TableSettings
@@ -25,7 +26,11 @@ async def wire(service: Service[TableSettings]) -> None:
         raise CannotStart("set TAHEET_ADVERTISE_HOST to the address at which gateways reach this worker")
     names, thinker = Names(service.peer("accounts")), Thinker(settings.bot_processes)
     worker = Worker(settings, service.database, thinker, names, Relay(service, MATCH_FINISHED).wake)
-    history = HistoryHandlers(worker.store, names, thinker, rate_limits=settings.rate_limits == "on")
+    history = (
+        HistoryRelay(service.peer("history"))
+        if settings.history_address
+        else HistoryHandlers(worker.store, names, thinker, rate_limits=settings.rate_limits == "on")
+    )
     service.serve(history_pb2.DESCRIPTOR.services_by_name["HistoryService"], history)
     service.serve(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"], InternalHandlers(service, worker)

@@ -14,8 +14,6 @@ from taheet_table.sharding import partition_of
 from taheet_table.terms import Kind, Terms
 
 FEED_PAGE = 200
-#: A result joins the feed this long after its match, so that NATS is normally the one to deliver it.
-FEED_DELAY_MS = 2000
 
 _WITH_ARCHIVE = ROOMS.outerjoin(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id)
 _WANTED = ROOMS.c.room_id.in_(sa.bindparam("ids", expanding=True))
@@ -154,7 +152,7 @@ class Store:
         one by.
         """
         waiting = sa.select(FEED.c.room_id).where(FEED.c.number.is_(None))
-        waiting = waiting.where(FEED.c.finished_at_ms < now_ms() - FEED_DELAY_MS).limit(5 * FEED_PAGE)
+        waiting = waiting.limit(5 * FEED_PAGE)
         async with self._database.read() as connection:
             if await connection.scalar(waiting.limit(1)) is None:
                 return
