@@ -42,3 +42,14 @@ test.each(["skip", "catchUp"] as const)("%s reaches the end of the stage with no
   director[jump]();
   expect(director.scene.value.loser).toBe(2);
 });
+
+test("a skip also jumps over the events that have yet to arrive, and stops at the stage's result", () => {
+  const shown: (string | undefined)[] = [];
+  const pace = { me: 0, clocked: false, quick: false, stages: 2 };
+  const director = new Director(frames[0]?.scene as Scene, pace, ({ kind }) => shown.push(kind.case));
+  director.skip();
+  for (const event of lesson.events) director.add([event]);
+  expect(shown).toEqual(["stageEnded"]);
+  expect(director.scene.value.seats).toEqual(frames.at(-1)?.scene.seats);
+  expect(director.skipping.value).toBe(false);
+});

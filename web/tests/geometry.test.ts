@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { layOutHand, layOutTable, MIN_STEP, NAME_HEIGHT, type Point } from "../src/table/geometry";
+import { layOutHand, layOutTable, MIN_STEP, NAME_HEIGHT, overlap, type Point } from "../src/table/geometry";
 
 const COUNTS = Array.from({ length: 12 }, (_, index) => index + 2);
 const FELTS = [
@@ -47,5 +47,21 @@ test.each([1, 13, 14, 30, 51])("a hand of %i cards fits a 360-pixel phone with e
     expect(height).toBeLessThan(210);
     for (const { x } of places) expect(x >= 0 && x + card <= 344.001).toBe(true);
     for (const [a, b] of pairs(places)) if (a.y === b.y) expect(b.x - a.x).toBeGreaterThanOrEqual(MIN_STEP - 0.001);
+  }
+});
+
+test.each(FELTS)("on a felt of %i by %i the stamp is inside, and covers no card and no seat", (width, height) => {
+  for (const count of COUNTS) {
+    const { seats, spots, stamp, avatar, seatWidth, card } = layOutTable(count, 0, width, height);
+    const boxes = [
+      ...spots.map((spot) => ({ ...spot, width: card, height: card * 1.4 })),
+      ...seats.map((seat) => ({ ...seat, width: seatWidth, height: avatar + NAME_HEIGHT })),
+    ];
+    expect(
+      boxes.filter((box) => overlap(stamp, box) > 0),
+      `${count} seats`,
+    ).toEqual([]);
+    expect(Math.abs(stamp.x) + stamp.width / 2).toBeLessThanOrEqual(width / 2);
+    expect(Math.abs(stamp.y) + stamp.height / 2).toBeLessThanOrEqual(height / 2);
   }
 });

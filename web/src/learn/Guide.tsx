@@ -58,9 +58,12 @@ export function Guide() {
         {answers.map(({ question, answer, house }) => (
           <details key={question.en}>
             <summary>{question()}</summary>
-            <p>
-              {answer()} {house && <span class="tag">{guide.houseRule()}</span>}
-            </p>
+            {answer && <p>{answer()}</p>}
+            {house && (
+              <p>
+                <span class="tag">{guide.houseRule()}</span> {house()}
+              </p>
+            )}
           </details>
         ))}
       </div>

@@ -1,25 +1,29 @@
 import { Share2, ShieldAlert, ShieldCheck } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { useLoad } from "../api/hooks";
 import { history } from "../api/services";
 import { playerId } from "../api/session";
 import type { GetReplayResponse, Mistake } from "../gen/taheet/table/v1/history_pb";
 import type { Room } from "../gen/taheet/table/v1/room_pb";
-import { Choice } from "../parts/fields";
 import { Empty, Loaded } from "../parts/Loaded";
 import { shareLink } from "../parts/notices";
 import { Page } from "../parts/Page";
 import { HOLD_MS } from "../room/director";
 import { Scores } from "../room/scores";
 import { type Company, nameOf, narrate } from "../table/narration";
-import { common } from "../words/common";
 import { replay } from "../words/replay";
 import { table } from "../words/table";
+import { countChoices } from "./choices";
 import { dealsHold } from "./deal";
 import { type Frame, frameBefore, framesOf } from "./frames";
 import { hashesOf, hashesSeen } from "./promises";
 import { Review, verdict } from "./Review";
+import { StageTabs } from "./StageTabs";
 import { Viewer } from "./Viewer";
+
+const ADDRESS_MS = 400;
+// Long enough to read how a trick ended.
+const READING_MS = 2400;
 
 function caption({ scene, event }: Frame, company: Company): string {
   if (event?.kind.case === "turnStarted") {
@@ -45,6 +49,14 @@ function Match({ room, match: { stages, result } }: { room: Room; match: GetRepl
   const verified = useMemo(() => dealsHold(stages, seen ?? hashesOf(room)), [stages, seen, room]);
   const seat = room.seats.findIndex((sitter) => sitter.playerId === playerId.value);
   const company = { seats: room.seats, me: seat < 0 ? undefined : seat };
+  const choices = useMemo(() => countChoices(films, seat), [films, seat]);
+  const several = films.length > 1;
+  const address = `/replay/${room.roomId}?stage=${at.stage}&step=${at.step}`;
+  useEffect(() => {
+    // So that Back and a reload return to this position. Browsers limit how often the address may change.
+    const timer = setTimeout(() => window.history.replaceState(window.history.state, "", address), ADDRESS_MS);
+    return () => clearTimeout(timer);
+  }, [address]);
   const { mistake } = at;
   const study = (chosen: Mistake) => {
     setAt({ stage: chosen.stage, step: frameBefore(films[chosen.stage - 1] ?? [], chosen.turn), mistake: chosen });
@@ -58,36 +70,36 @@ function Match({ room, match: { stages, result } }: { room: Room; match: GetRepl
   );
   return (
     <Viewer
-      title={replay.title()}
+      title={several ? `${replay.title()} · ${table.stageOf({ n: at.stage, total: films.length })}` : replay.title()}
       back="/matches"
       badge={badge}
+      tabs={
+        several && (
+          <StageTabs
+            losers={films.map((frames) => frames.at(-1)?.scene.loser)}
+            company={company}
+            stage={at.stage}
+            onChoose={(stage) => setAt({ stage, step: 0 })}
+          />
+        )
+      }
       company={company}
       frames={films[at.stage - 1] ?? []}
       index={at.step}
       onIndex={(step) => setAt({ stage: at.stage, step })}
       caption={mistake ? () => verdict(mistake) : caption}
-      timeFor={({ scene }) => (scene.ending ? HOLD_MS.taheet : HOLD_MS.news)}
+      timeFor={({ scene }) => (scene.ending ? READING_MS : HOLD_MS.news)}
       marks={mistake && { [mistake.played]: "worse", [mistake.better?.card ?? ""]: "better" }}
     >
-      {films.length > 1 && (
-        <Choice
-          label={common.stages()}
-          value={at.stage}
-          options={films.map((_, index) => [index + 1, String(index + 1)])}
-          onChange={(stage) => setAt({ stage, step: 0 })}
-        />
+      {company.me !== undefined && (
+        <Review roomId={room.roomId} company={company} choices={choices} shown={mistake} onShow={study} />
       )}
-      {company.me !== undefined && <Review roomId={room.roomId} company={company} shown={mistake} onShow={study} />}
       {result?.standings.length ? (
         <div class="panel">
           <Scores company={company} stages={result.stages} staked={room.stake > 0} standings={result.standings} />
         </div>
       ) : null}
-      <button
-        type="button"
-        class="button"
-        onClick={() => shareLink(`/replay/${room.roomId}?stage=${at.stage}&step=${at.step}`)}
-      >
+      <button type="button" class="button" onClick={() => shareLink(address)}>
         <Share2 />
         {replay.share()}
       </button>

@@ -9,27 +9,36 @@ import { type Company, written } from "../table/narration";
 import { coach, hintReason } from "../words/coach";
 import { common } from "../words/common";
 
+// With fewer, making no mistake is no feat.
+const FEW_CHOICES = 3;
+
 export const verdict = ({ played, better }: Mistake) =>
   coach.instead({ played: written(played), better: written(better?.card ?? played) });
 
 interface Props {
   roomId: string;
   company: Company;
+  choices: { own: number; missed: number };
   shown?: Mistake;
   onShow(mistake: Mistake): void;
 }
 
-export function Review({ roomId, company, shown, onShow }: Props) {
+export function Review({ roomId, company, choices, shown, onShow }: Props) {
   const [mistakes, setMistakes] = useState<Mistake[]>();
   const [busy, run] = useAction();
   const ask = () => run(async () => setMistakes((await history.getReview({ roomId })).mistakes));
+  const summary = () => {
+    if (choices.own === 0) return coach.noChoice();
+    if (mistakes?.length !== 0) return coach.about();
+    return choices.missed > 0 || choices.own < FEW_CHOICES ? coach.cleanSoFar() : coach.clean();
+  };
   return (
     <section class="panel stack review">
       <h2>{coach.review()}</h2>
       <p class="muted" role="status">
-        {mistakes?.length === 0 ? coach.clean() : coach.about()}
+        {summary()}
       </p>
-      {!mistakes && (
+      {!mistakes && choices.own > 0 && (
         <button type="button" class="button primary" aria-busy={busy} onClick={ask}>
           <Lightbulb />
           {busy ? coach.thinking() : coach.ask()}

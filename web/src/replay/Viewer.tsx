@@ -49,6 +49,8 @@ interface Props {
   /** Set while a position is being studied, which stops the playback. */
   marks?: Marks;
   badge?: ComponentChildren;
+  /** Shown over the felt. */
+  tabs?: ComponentChildren;
   children?: ComponentChildren;
 }
 
@@ -82,6 +84,7 @@ export function Viewer({ frames, index, onIndex, company, marks, timeFor, ...pro
         <LanguageButton />
       </header>
       <div class="screen">
+        {props.tabs}
         <Felt scene={frame.scene} company={company} />
         <p class="caption" role="status">
           <CardText text={props.caption(frame, company)} />

@@ -1,14 +1,11 @@
 import { Film, RotateCcw, Trophy } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { useLoad, useStream } from "../api/hooks";
+import { useLoad } from "../api/hooks";
 import { backoff, pause } from "../api/pause";
-import { lounges, ranking } from "../api/services";
-import { playerId } from "../api/session";
+import { ranking } from "../api/services";
 import { Emblem } from "../cards/CardFace";
-import { type MatchResult, Outcome, RoomKind } from "../gen/taheet/game/v1/game_pb";
-import { LoungeState } from "../gen/taheet/matchmaking/v1/lounge_pb";
+import { CloseReason, type MatchResult, Outcome, RoomKind } from "../gen/taheet/game/v1/game_pb";
 import { whole } from "../language/format";
-import { lastLounge, loungePath } from "../lounge/address";
+import { Rematch } from "../lounge/Rematch";
 import { Change, Coin } from "../parts/figures";
 import { useAction } from "../parts/notices";
 import { Title } from "../parts/Page";
@@ -17,6 +14,7 @@ import { startPractice } from "../screens/Practice";
 import type { Company } from "../table/narration";
 import { common, kinds } from "../words/common";
 import { results, table } from "../words/table";
+import { headline } from "./headline";
 import { Scores } from "./scores";
 
 const ASKINGS = 20;
@@ -31,46 +29,23 @@ async function awaitRatings(roomId: string, signal: AbortSignal) {
   return undefined;
 }
 
-function Again({ result }: { result: MatchResult }) {
+function Again({ result: { kind, roomId } }: { result: MatchResult }) {
   const [busy, run] = useAction();
-  const [offered, setOffered] = useState(false);
-  const [free, setFree] = useState(false);
-  const loungeId = lastLounge.value?.roomId === result.roomId ? lastLounge.value.loungeId : undefined;
-  const { error } = useStream(loungeId, {
-    open: (signal) => lounges.watchLounge({ loungeId }, { signal }),
-    receive: ({ lounge }) => {
-      if (!lounge) return false;
-      setFree(lounge.state !== LoungeState.PLAYING);
-      setOffered(
-        lounge.state === LoungeState.OPEN && lounge.invited.some(({ memberId }) => memberId === playerId.value),
-      );
-      return lounge.state === LoungeState.CLOSED;
-    },
-  });
-  const isLounge = result.kind === RoomKind.LOUNGE;
-  if (isLounge && (!loungeId || error)) return null;
-  const again = async () => {
-    if (result.kind === RoomKind.PRACTICE) return startPractice({ replace: true });
-    const { lounge } = isLounge ? await lounges.rematch({ loungeId }) : { lounge: undefined };
-    go(lounge ? loungePath(lounge) : "/ranked", { replace: true });
-  };
+  if (kind === RoomKind.LOUNGE) return <Rematch roomId={roomId} />;
+  const again = async () =>
+    kind === RoomKind.PRACTICE ? startPractice({ replace: true }) : go("/ranked", { replace: true });
   return (
-    <>
-      <p class="offer" role="status">
-        {offered && results.rematchOffered()}
-      </p>
-      <button
-        type="button"
-        class="button primary"
-        disabled={isLounge && !free}
-        aria-busy={busy}
-        onClick={() => run(again)}
-      >
-        <RotateCcw />
-        {isLounge ? results.rematch() : results.again()}
-      </button>
-    </>
+    <button type="button" class="button primary" aria-busy={busy} onClick={() => run(again)}>
+      <RotateCcw />
+      {results.again()}
+    </button>
   );
+}
+
+function whyUnfinished({ outcome, closeReason }: MatchResult): string {
+  if (outcome === Outcome.VOIDED) return results.voided();
+  if (closeReason === CloseReason.IDLE) return results.closedIdle();
+  return closeReason === CloseReason.REPLACED ? results.closedReplaced() : results.closed();
 }
 
 export function MatchOver({ result, company }: { result: MatchResult; company: Company }) {
@@ -80,16 +55,11 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
   const ratings = useLoad(async (signal) => (rated ? awaitRatings(roomId, signal) : undefined), roomId).data;
   const mine = standings.find(({ seat }) => seat === company.me);
   const rating = ratings?.find(({ seat }) => seat === company.me);
-  const won = mine?.place === 1;
-  const headline = () => {
-    if (!mine) return results.matchOver();
-    if (won) return results.won();
-    return mine.place === standings.at(-1)?.place ? results.last() : results.placed({ n: mine.place });
-  };
+  const { text, won } = headline(standings, company.me);
   return (
-    <main class="match-over stack">
+    <main class={standings.length > 6 ? "match-over stack crowded" : "match-over stack"}>
       <div class={won ? "laurel won" : "laurel"}>{won ? <Trophy /> : <Emblem />}</div>
-      <Title text={headline()} />
+      <Title text={text} />
       <p class="muted centred">
         <bdi>{kinds[kind]?.()}</bdi>
         {kind === RoomKind.PRACTICE && ` · ${table.doesNotCount()}`}
@@ -125,7 +95,7 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
             ratings={ratings}
           />
         ) : (
-          <p class="centred">{result.outcome === Outcome.VOIDED ? results.voided() : results.closed()}</p>
+          <p class="centred">{whyUnfinished(result)}</p>
         )}
       </div>
       <div class="stack closing">

@@ -16,13 +16,13 @@ import { CardChip, CardText } from "../cards/CardText";
 import type { Card } from "../cards/card";
 import { RoomKind } from "../gen/taheet/game/v1/game_pb";
 import type { GetHintResponse } from "../gen/taheet/table/v1/table_pb";
-import { complain, notify, Reconnecting, useAction } from "../parts/notices";
+import { complain, notify, useAction } from "../parts/notices";
 import { Title } from "../parts/Page";
 import { soundOn } from "../preferences";
 import type { Deadline } from "../table/Clock";
 import { Felt } from "../table/Felt";
 import { Hand } from "../table/Hand";
-import { highest, ledSuit, type Scene } from "../table/scene";
+import { highest, ledSuit, type Scene, type Trick } from "../table/scene";
 import { playSound } from "../table/sound";
 import { account } from "../words/account";
 import { suitNames } from "../words/cards";
@@ -32,6 +32,7 @@ import { reasonText } from "../words/reasons";
 import { requests, results, table } from "../words/table";
 import type { LiveRoom, Seating } from "./live";
 import { LastTrickDialog, LeaveDialog, MenuDialog, TalkDialog, useTablePreferences } from "./menus";
+import { News } from "./News";
 import { legalCards, prompt, whyNoRequest, whyNot } from "./prompt";
 import { AnswerDialog, AskDialog } from "./requests";
 import { Scores } from "./scores";
@@ -147,7 +148,9 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
   const { roomId } = room;
   const { me } = company;
   const scene = director.scene.value;
-  const [open, setOpen] = useState<"menu" | "leave" | "talk" | "ask" | "trick">();
+  const [open, setOpen] = useState<"menu" | "leave" | "talk" | "ask">();
+  // The trick itself is kept, so that play going on behind the dialog neither changes it nor brings it back.
+  const [studied, study] = useState<Trick>();
   const [sent, setSent] = useState<{ turn: number; card: Card }>();
   const [advice, setAdvice] = useState<GetHintResponse>();
   const [thinking, think] = useAction();
@@ -164,7 +167,11 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
   const away = room.seats.flatMap(({ bot }, seat) => (connected && !bot && !connected.includes(seat) ? [seat] : []));
   const practice = room.kind === RoomKind.PRACTICE;
   const noRequest = me === undefined ? undefined : whyNoRequest(scene, me);
+  const skipping = director.skipping.value;
   const close = () => setOpen(undefined);
+  useEffect(() => {
+    if (open === "ask" && noRequest) close();
+  }, [open, noRequest]);
 
   const pick = (card: Card) => {
     if (turn === undefined || !legal.includes(card)) {
@@ -179,6 +186,10 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
       complain(error);
     });
   };
+  const skip = () => {
+    director.skip();
+    tables.skipAhead({ roomId, stage: scene.stage }).catch(complain);
+  };
   const askCoach = () => {
     if (turn === undefined) notify(reasonText("NOT_YOUR_TURN"));
     else think(async () => setAdvice(await tables.getHint({ roomId })));
@@ -187,36 +198,20 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
   return (
     <main class="room">
       <Header seating={seating} onMenu={() => setOpen("menu")} />
-      {live.lost.value && (
-        <Reconnecting text={mine ? `${table.reconnecting()} ${room.turnMs ? table.clockRuns() : ""}` : undefined} />
-      )}
-      {slow && !live.lost.value && <Reconnecting text={table.cardOnItsWay()} />}
-      <Felt scene={scene} company={company} deadline={deadline} away={away} talk={live.talk.value}>
-        <StageOver seating={seating} />
-      </Felt>
+      <Felt scene={scene} company={company} deadline={deadline} away={away} talk={live.talk.value} />
+      <StageOver seating={seating} />
       <div class="dock">
+        <News live={live} seating={seating} slow={slow} />
         <div class={legal.length ? "prompt on-turn" : "prompt"}>
           <p class={hint ? "spoken" : ""}>
-            <CardText text={prompt(scene, director.event.value, company)} />
+            <CardText text={skipping ? table.skipping() : prompt(scene, director.event.value, company)} />
           </p>
           <p class="hint" role="status">
             {hint && <Lightbulb />}
             {hint && <CardText text={advise(hint, company)} />}
           </p>
-          {!hint && <TrickFacts scene={scene} />}
+          {!hint && !skipping && <TrickFacts scene={scene} />}
         </div>
-        {mine?.standIn && (
-          <p class="stand-in" role="alert">
-            {table.standingIn()}
-            <button
-              type="button"
-              class="button primary"
-              onClick={() => tables.returnToSeat({ roomId }).catch(complain)}
-            >
-              {table.takeSeat()}
-            </button>
-          </p>
-        )}
         {mine && <Hand cards={mine.hand ?? []} legal={legal} hinted={hint?.card} sent={pending} onPick={pick} />}
         <div class="tools">
           {!mine && (
@@ -228,14 +223,14 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
           <Tool
             icon={History}
             label={table.lastTrick()}
-            off={!scene.lastTrick}
-            onClick={() => scene.lastTrick && setOpen("trick")}
+            off={!(scene.ending ?? scene.lastTrick)}
+            onClick={() => study(scene.ending ?? scene.lastTrick)}
           />
           {practice && !scene.out.includes(me ?? -1) && (
             <Tool icon={Lightbulb} label={table.hint()} off={turn === undefined} busy={thinking} onClick={askCoach} />
           )}
-          {practice && scene.out.includes(me ?? -1) && scene.loser === undefined && director.behind.value && (
-            <Tool icon={FastForward} label={table.skip()} onClick={() => director.skip()} />
+          {practice && scene.out.includes(me ?? -1) && scene.loser === undefined && (
+            <Tool icon={FastForward} label={table.skip()} busy={skipping} onClick={skip} />
           )}
           {mine && room.kind === RoomKind.LOUNGE && (
             <Tool
@@ -257,9 +252,7 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
       {open === "leave" && <LeaveDialog seating={seating} onClose={close} />}
       {open === "talk" && <TalkDialog seating={seating} onClose={close} />}
       {open === "ask" && <AskDialog roomId={roomId} scene={scene} company={company} onClose={close} />}
-      {open === "trick" && scene.lastTrick && (
-        <LastTrickDialog seating={seating} trick={scene.lastTrick} onClose={close} />
-      )}
+      {studied && <LastTrickDialog seating={seating} trick={studied} onClose={() => study(undefined)} />}
       <AnswerDialog roomId={roomId} scene={scene} company={company} deadline={deadline} />
     </main>
   );

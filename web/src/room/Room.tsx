@@ -1,6 +1,4 @@
 import { useEffect, useMemo } from "preact/hooks";
-import { RoomKind } from "../gen/taheet/game/v1/game_pb";
-import { findLounge } from "../lounge/address";
 import { Empty, Spinner } from "../parts/Loaded";
 import { Reconnecting } from "../parts/notices";
 import { Page } from "../parts/Page";
@@ -15,10 +13,6 @@ export function Room({ roomId }: { roomId: string }) {
   const live = useMemo(() => new LiveRoom(roomId), [roomId]);
   useEffect(() => live.open(), [live]);
   const seating = live.seating.value;
-  const inLounge = seating?.room.kind === RoomKind.LOUNGE && seating.company.me !== undefined;
-  useEffect(() => {
-    if (inLounge) void findLounge(roomId);
-  }, [inLounge, roomId]);
 
   if (live.error.value !== undefined) {
     return (

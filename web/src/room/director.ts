@@ -17,13 +17,16 @@ export const HOLD_MS = { card: 380, taheet: 1200, burn: 850, sweep: 520, deal: 6
 const HURRIED = 0.6;
 // With more tricks than this to show, a clocked table jumps to the latest.
 const TRICKS_BEHIND = 2;
+const ENDS: Event["kind"]["case"][] = ["stageEnded", "matchEnded"];
 
 export class Director {
   readonly scene;
   /** The event on show. */
   readonly event = signal<Event | undefined>(undefined);
-  /** There is something to skip. */
+  /** Events are waiting to be shown. */
   readonly behind = signal(false);
+  /** The rest of the stage is being jumped over, as fast as it arrives. */
+  readonly skipping = signal(false);
   private queue: Event[] = [];
   private holdEndsAt = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -42,12 +45,19 @@ export class Director {
     // The server's own pause between stages is over, and the new stage's clock is running.
     const dealt = this.pace.clocked && this.event.peek()?.kind.case === "stageEnded" && this.waiting("turnStarted") > 0;
     if (this.timer === undefined) this.next();
-    else if (dealt && this.holdEndsAt > Date.now() + HOLD_MS.news) this.hold(HOLD_MS.news);
+    else if (dealt && this.holdEndsAt > performance.now() + HOLD_MS.news) this.hold(HOLD_MS.news);
   }
 
   /** Ends the present pause. */
   next(): void {
     this.stop();
+    while (this.skipping.peek()) {
+      if (this.queue.length === 0) return;
+      if (ENDS.includes(this.queue[0]?.kind.case)) {
+        this.skipping.value = false;
+        this.scene.value = sweep(this.scene.peek());
+      } else this.take();
+    }
     while (this.pace.clocked && this.waiting("trickEnded") > TRICKS_BEHIND) this.take();
     while (this.timer === undefined) {
       const scene = this.scene.peek();
@@ -64,9 +74,9 @@ export class Director {
     }
   }
 
-  /** Jumps over what is waiting, as far as the end of the stage. */
+  /** Jumps to the end of the stage, over what is waiting and over what has yet to arrive. */
   skip(): void {
-    while (this.queue.length > 1 && this.queue[0]?.kind.case !== "stageEnded") this.take();
+    this.skipping.value = this.scene.peek().loser === undefined;
     this.next();
   }
 
@@ -84,7 +94,7 @@ export class Director {
 
   private hold(ms: number): void {
     this.stop();
-    this.holdEndsAt = Date.now() + ms;
+    this.holdEndsAt = performance.now() + ms;
     this.timer = setTimeout(() => this.next(), ms);
   }
 
@@ -93,6 +103,7 @@ export class Director {
     if (event) {
       this.scene.value = advance(this.scene.peek(), event);
       this.event.value = event;
+      if (ENDS.includes(event.kind.case)) this.skipping.value = false;
     }
     this.behind.value = this.queue.length > 0;
     return event;
@@ -119,9 +130,10 @@ export class Director {
       case "trickEnded":
         return kind.value.end === TrickEnd.TAHEET ? HOLD_MS.taheet : HOLD_MS.burn;
       case "wentOut":
+        return HOLD_MS.news * HURRIED;
       case "cardsRequested":
       case "requestAnswered":
-        return HOLD_MS.news * HURRIED;
+        return HOLD_MS.news;
       case "stageEnded": {
         const last = kind.value.stage >= this.pace.stages;
         if (last) return HOLD_MS.taheet;

@@ -21,6 +21,7 @@ export interface Seating {
 }
 
 const TALK_MS = 4000;
+const ANSWER_MS = 6000;
 // A tab in the background gives its connection up: a browser has only six for all its tabs.
 const HIDDEN_MS = 60_000;
 const LOG_LINES = 12;
@@ -53,12 +54,15 @@ export class LiveRoom {
   readonly error = signal<unknown>(undefined);
   readonly connected = signal<number[] | undefined>(undefined);
   readonly talk = signal<Record<number, string | undefined>>({});
+  /** The answer to the last card request. It outlasts its event, as play cannot wait while it is read. */
+  readonly answer = signal<Event | undefined>(undefined);
   /** What a screen reader is told. */
   readonly log = signal<{ id: number; text: string }[]>([]);
   private lastEvent: number | undefined;
   private serverAhead = 0;
   private over = false;
   private stream: AbortController | undefined;
+  private answerTimer: ReturnType<typeof setTimeout> | undefined;
   private talkTimers = new Map<number, ReturnType<typeof setTimeout>>();
 
   constructor(readonly roomId: string) {}
@@ -82,7 +86,7 @@ export class LiveRoom {
     };
   }
 
-  /** A time by the server's clock, on this device's. */
+  /** A time by the server's clock, as `performance.now()` will read then: the device's date plays no part. */
   localTime(serverMs: bigint): number {
     return Number(serverMs) - this.serverAhead;
   }
@@ -99,7 +103,7 @@ export class LiveRoom {
         receive: (message) => {
           if (message.serverTimeMs) {
             // Delay only ever makes the server seem earlier, so the largest reading is the truest.
-            const ahead = Number(message.serverTimeMs) - Date.now();
+            const ahead = Number(message.serverTimeMs) - performance.now();
             this.serverAhead = measured ? Math.max(this.serverAhead, ahead) : ahead;
             measured = true;
           }
@@ -149,6 +153,13 @@ export class LiveRoom {
     if (sound) playSound(sound);
     const myTurn = kind.case === "turnStarted" && kind.value.seat === company.me;
     this.tell(myTurn ? table.yourTurn() : narrate(event, company, cardName));
+    if (kind.case === "requestAnswered") {
+      this.answer.value = event;
+      clearTimeout(this.answerTimer);
+      this.answerTimer = setTimeout(() => {
+        this.answer.value = undefined;
+      }, ANSWER_MS);
+    }
     if (kind.case === "cardPlayed" && kind.value.seat === company.me && kind.value.mover === Mover.CLOCK) {
       notify(table.timedOut({ card: written(kind.value.card) }));
     }

@@ -1,6 +1,7 @@
 import { LogOut, Share2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { tables } from "../api/services";
+import { CardText } from "../cards/CardText";
 import { RoomKind } from "../gen/taheet/game/v1/game_pb";
 import { Phrase } from "../gen/taheet/table/v1/room_pb";
 import { Dialog } from "../parts/Dialog";
@@ -39,7 +40,9 @@ export function LastTrickDialog({ seating: { company }, trick, onClose }: Props 
   return (
     <Dialog title={table.lastTrick()} onClose={onClose}>
       <TrickRow cards={trick.cards} name={(seat) => nameOf(company, seat)} />
-      <p class="centred">{narrateTrick(trick, company)}</p>
+      <p class="centred">
+        <CardText text={narrateTrick(trick, company)} />
+      </p>
     </Dialog>
   );
 }

@@ -1,8 +1,8 @@
-// What the table says to the player: the line under the felt, and why a tapped card cannot be played.
+// What the table says to the player: the lines under the felt, and why a tapped card cannot be played.
 
 import { ACE_OF_SPADES, type Card, suitOf } from "../cards/card";
 import type { Event } from "../gen/taheet/table/v1/room_pb";
-import { type Company, nameOf, narrate, narrateTrick, written } from "../table/narration";
+import { type Company, nameOf, narrate, narrateTrick, trickOutcome, trickReason, written } from "../table/narration";
 import { ledSuit, type Scene } from "../table/scene";
 import { suitNames } from "../words/cards";
 import { reasonText } from "../words/reasons";
@@ -18,13 +18,21 @@ export function prompt(scene: Scene, event: Event | undefined, company: Company)
   const { turn, request } = scene;
   if (scene.stage === 0) return table.gathering();
   if (request) return requests.asked({ asker: nameOf(company, request.asker), giver: nameOf(company, request.giver) });
-  if (scene.ending) return narrateTrick(scene.ending, company);
+  if (scene.ending) return trickOutcome(scene.ending, company);
+  if (!turn && event?.kind.case === "trickEnded") return trickOutcome(event.kind.value, company);
   if (!turn) return (event && narrate(event, company)) ?? "";
   if (turn.seat !== company.me) return table.turnOf({ name: nameOf(company, turn.seat) });
   const led = ledSuit(scene.table);
   if (!led) return isOpening(scene) ? table.openWithAce({ card: written(ACE_OF_SPADES) }) : table.lead();
   const suit = suitNames[led]();
   return turn.legal.some((card) => suitOf(card) === led) ? table.follow({ suit }) : table.mayTaheet({ suit });
+}
+
+/** The line that stays while play goes on: a request's answer, or else how the last trick ended and why. */
+export function news({ ending, lastTrick }: Scene, answer: Event | undefined, company: Company): string {
+  if (answer) return narrate(answer, company) ?? "";
+  if (ending) return trickReason(ending, company);
+  return lastTrick ? narrateTrick(lastTrick, company) : "";
 }
 
 export function whyNot(scene: Scene, me?: number): string {

@@ -35,7 +35,7 @@ interface Props {
 export function Scores({ company, stages, staked, standings, ratings }: Props) {
   const several = stages.length > 1;
   return (
-    <table class="scores" aria-label={table.scores()}>
+    <table class={company.seats.length > 6 ? "scores long" : "scores"} aria-label={table.scores()}>
       <thead>
         <tr>
           <th scope="col">

@@ -1,5 +1,4 @@
 import { Bot, Crown, Flame, HandHelping, Moon, RotateCcw, X } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { CardFace, SuitSign } from "../cards/CardFace";
 import { suitOf } from "../cards/card";
@@ -11,7 +10,8 @@ import { cardCount } from "../words/cards";
 import { common, levels } from "../words/common";
 import { table } from "../words/table";
 import { Clock, type Deadline } from "./Clock";
-import { layOutTable, type Point, type TableLayout } from "./geometry";
+import { type Box, layOutTable, type Point, type TableLayout } from "./geometry";
+import { Name } from "./Name";
 import { type Company, nameOf } from "./narration";
 import { highest, ledSuit, type Scene } from "./scene";
 
@@ -23,7 +23,6 @@ interface Props {
   away?: readonly number[];
   /** What each seat has just said. */
   talk?: Readonly<Record<number, string | undefined>>;
-  children?: ComponentChildren;
 }
 
 const at = (point: Point | undefined, name = "") => ({
@@ -66,7 +65,7 @@ function Seat({ scene, company, deadline, away, talk, seat, point }: Props & { s
       aria-current={active}
       title={[name, ...facts].join(" · ")}
     >
-      <bdi class="name">{name}</bdi>
+      <Name text={name} />
       <span class="spoken">{facts.join(", ")}</span>
       <span class="face">
         <Avatar sitter={sitter} />
@@ -136,12 +135,16 @@ function Cards({ scene: { table: trick, ending, swept, gift }, layout }: { scene
   );
 }
 
-function Centre({ scene }: { scene: Scene }) {
+function Centre({ scene, stamp }: { scene: Scene; stamp: Box }) {
   const led = ledSuit(scene.table);
   if (scene.ending) {
     const burn = scene.ending.end === TrickEnd.BURN;
     return (
-      <div class={`stamp ${endClass(scene.ending.end)}`} aria-hidden="true">
+      <div
+        class={`stamp ${endClass(scene.ending.end)}`}
+        style={{ ...at(stamp), "--stamp": `${stamp.width}px` }}
+        aria-hidden="true"
+      >
         {burn && <Flame />}
         {burn ? "Burn" : "TAHEET"}
       </div>
@@ -152,7 +155,7 @@ function Centre({ scene }: { scene: Scene }) {
 
 /** The table seen from above, with the viewer's seat at the bottom. */
 export function Felt(props: Props) {
-  const { scene, company, children } = props;
+  const { scene, company } = props;
   const [ref, { width, height }] = useSize();
   const count = scene.seats.length;
   const bottom = company.me ?? 0;
@@ -163,7 +166,7 @@ export function Felt(props: Props) {
       <div class="cloth" />
       {width > 0 && (
         <>
-          <Centre scene={scene} />
+          <Centre scene={scene} stamp={layout.stamp} />
           <ol class="seats" aria-label={table.table()}>
             {layout.seats.map((point, seat) => (
               <Seat {...props} seat={seat} point={point} />
@@ -172,7 +175,6 @@ export function Felt(props: Props) {
           <Cards scene={scene} layout={layout} />
         </>
       )}
-      {children}
     </div>
   );
 }

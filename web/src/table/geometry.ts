@@ -6,11 +6,19 @@ export interface Point {
   y: number;
 }
 
+/** Its `x` and `y` are those of its middle. */
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
 export interface TableLayout {
   /** By seat. */
   seats: Point[];
   /** By seat: where its card lands. */
   spots: Point[];
+  /** Where "TAHEET" or "Burn" is stamped. */
+  stamp: Box;
   avatar: number;
   seatWidth: number;
   card: number;
@@ -47,6 +55,24 @@ function ring(count: number, halfWidth: number, halfHeight: number, squareness: 
   });
 }
 
+export const overlap = (a: Box, b: Box) =>
+  Math.max(0, (a.width + b.width) / 2 - Math.abs(a.x - b.x)) *
+  Math.max(0, (a.height + b.height) / 2 - Math.abs(a.y - b.y));
+
+/** The place nearest to the middle where a stamp is clear of all that is `taken`, or else covers least. */
+function placeStamp(width: number, taken: readonly Box[], feltWidth: number, feltHeight: number): Box {
+  const height = width * 0.42;
+  let best = { box: { x: 0, y: 0, width, height }, cost: Number.POSITIVE_INFINITY };
+  for (let x = 0; x <= (feltWidth - width) / 2; x += 4) {
+    for (let y = 0; y >= (height - feltHeight) / 2; y -= 4) {
+      const box = { x, y, width, height };
+      const cost = taken.reduce((sum, other) => sum + 1000 * overlap(box, other), Math.hypot(x, y));
+      if (cost < best.cost) best = { box, cost };
+    }
+  }
+  return best.box;
+}
+
 /** Lays out a table with the seat `bottom` nearest to the viewer. */
 export function layOutTable(count: number, bottom: number, width: number, height: number): TableLayout {
   const crowded = count > 6;
@@ -67,7 +93,13 @@ export function layOutTable(count: number, bottom: number, width: number, height
     ? ring(count, Math.min(roomX, reachX * 0.66), Math.min(roomY, reachY * 0.62), squareness, 0.85)
     : ring(count, Math.min(roomX, spread * clamp(width / height, 1, 1.4)), Math.min(roomY, spread), 2, 1);
   const bySeat = (points: Point[]) => points.map((_, seat) => points[(seat - bottom + count) % count] as Point);
-  return { seats: bySeat(seats), spots: bySeat(spots), avatar, seatWidth, card };
+  // A card's box allows for its crown and its tilt.
+  const taken = [
+    ...spots.map((spot) => ({ ...spot, width: card + 12, height: card * 1.4 + 12 })),
+    ...seats.map((seat) => ({ ...seat, width: seatWidth, height: seatHeight })),
+  ];
+  const stamp = placeStamp(clamp(card * 1.5, 76, 128), taken, width, height);
+  return { seats: bySeat(seats), spots: bySeat(spots), stamp, avatar, seatWidth, card };
 }
 
 export interface HandLayout {

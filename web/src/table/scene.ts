@@ -35,7 +35,7 @@ export interface Scene {
   table: Played[];
   out: number[];
   loser?: number;
-  turn?: { turn: number; seat: number; deadlineAtMs: bigint; legal: Card[] };
+  turn?: { turn: number; seat: number; deadlineAtMs: bigint; closesAtMs?: bigint; legal: Card[] };
   request?: { request: number; asker: number; giver: number; deadlineAtMs: bigint };
   /** The trick has ended, and its cards still lie there to be seen. */
   ending?: Trick;

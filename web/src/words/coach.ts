@@ -66,6 +66,14 @@ export const coach = {
   ask: phrase("Review my play", "راجع لعبي"),
   thinking: phrase("The coach is thinking…", "المدرّب يفكّر…"),
   clean: phrase("No move stood out as a mistake. Well played!", "لا خطأ يستحق الذكر. أحسنت!"),
+  cleanSoFar: phrase(
+    "None of the moves that you chose yourself stood out as a mistake.",
+    "لا خطأ يستحق الذكر في الحركات التي اخترتها بنفسك.",
+  ),
+  noChoice: phrase(
+    "You chose no card in this match, so there is nothing to review.",
+    "لم تختر أي ورقة بنفسك في هذه المباراة، فليس هناك ما يُراجَع.",
+  ),
   instead: phrase("You played {played} but {better} was better.", "لعبت {played}، وكان الأفضل {better}."),
   chance: phrase("Chance of losing: {played} instead of {better}", "احتمال الخسارة: {played} بدلًا من {better}"),
 };

@@ -1,4 +1,4 @@
-import { phrase } from "../language/phrase";
+import { type Phrase, phrase } from "../language/phrase";
 
 export const guide = {
   tab: phrase("Learn", "تعلّم"),
@@ -8,8 +8,8 @@ export const guide = {
   answers: phrase("Quick answers", "أسئلة سريعة"),
   houseRule: phrase("House rule", "من قواعدنا"),
   houseRules: phrase(
-    "“House rule” marks what we decided where the game's published rules are silent.",
-    "عبارة «من قواعدنا» تعني ما قرّرناه نحن حيث سكتت قواعد اللعبة المنشورة.",
+    "“House rule” marks what we decided where the game's published rules are silent or can be read two ways.",
+    "عبارة «من قواعدنا» تعني ما قرّرناه نحن حيث سكتت قواعد اللعبة المنشورة أو احتملت معنيين.",
   ),
   tryIt: phrase("Try it in Practice", "جرّبها في Practice"),
 };
@@ -76,7 +76,8 @@ export const chapters = {
   },
 };
 
-export const answers = [
+/** `house` is the part of an answer that we decided: the rules marked D in docs/rules.md, and what the table adds. */
+export const answers: { question: Phrase; answer?: Phrase; house?: Phrase }[] = [
   {
     question: phrase("Must I beat the highest card?", "هل يجب أن ألعب ورقة أعلى؟"),
     answer: phrase(
@@ -86,69 +87,68 @@ export const answers = [
   },
   {
     question: phrase("Who leads after a TAHEET?", "من يفتح بعد TAHEET؟"),
-    answer: phrase("The player who picked up.", "من أخذ اللمّة."),
-    house: true,
+    house: phrase("The player who picked up.", "من أخذ اللمّة."),
   },
   {
     question: phrase("Can the first trick end in a TAHEET?", "هل يقع TAHEET في اللمّة الأولى؟"),
-    answer: phrase(
+    house: phrase(
       "Yes, like any other. Whoever played the ace of spades picks up.",
       "نعم، مثل أي لمّة، ويأخذها صاحب آس البستوني.",
     ),
-    house: true,
   },
   {
     question: phrase("I played my last card. Why am I still in?", "لعبت آخر ورقة، فلماذا لم أخرج؟"),
-    answer: phrase(
+    house: phrase(
       "Going out is settled when the trick ends. If your card is the highest at a TAHEET, you pick up and play on.",
       "يُحسم الخروج عند انتهاء اللمّة. فإن وقع TAHEET وورقتك هي الأعلى أخذت اللمّة وواصلت اللعب.",
     ),
-    house: true,
   },
   {
     question: phrase("What if several players go out in one trick?", "ماذا لو خرج أكثر من لاعب في لمّة واحدة؟"),
-    answer: phrase(
-      "Whoever emptied their hand first is placed first. If a Burn empties every hand, the last to play loses.",
-      "الأسبق في إفراغ يده هو الأسبق في الترتيب. وإن أفرغ Burn أيدي الجميع خسر آخرهم لعبًا.",
+    answer: phrase("The order of their last cards decides their places.", "ترتيب أوراقهم الأخيرة يحدد مراكزهم."),
+    house: phrase(
+      "That is the order in which the cards were played, not their rank. If a Burn empties every hand, the last to play loses.",
+      "والمقصود ترتيب لعبها لا قيمتها. وإن أفرغ Burn أيدي الجميع خسر آخرهم لعبًا.",
     ),
-    house: true,
   },
   {
     question: phrase("Who leads if the winner of a Burn has gone out?", "من يفتح إذا خرج صاحب أعلى ورقة في Burn؟"),
-    answer: phrase("The nearest player on their right who holds cards.", "أقرب لاعب عن يمينه معه أوراق."),
-    house: true,
+    house: phrase("The nearest player on their right who holds cards.", "أقرب لاعب عن يمينه معه أوراق."),
   },
   {
     question: phrase("What about the giver's card on the table?", "ما مصير ورقة من سلّم أوراقه وهي على الطاولة؟"),
-    answer: phrase(
+    house: phrase(
       "The asker answers for it: they pick up if it is the highest at a TAHEET, and lead if it wins a Burn.",
       "يتحملها صاحب الطلب: يأخذ اللمّة إن كانت الأعلى عند TAHEET، ويفتح إن كانت الأعلى عند Burn.",
     ),
-    house: true,
   },
   {
     question: phrase("How often can I ask for cards?", "كم مرة يمكنني طلب الأوراق؟"),
-    answer: phrase(
+    house: phrase(
       "At any moment, until you have been declined twice in a stage. A request unanswered for 10 seconds is declined.",
       "في أي وقت، إلى أن يُرفض طلبك مرتين في المرحلة. والطلب الذي يبقى 10 ثوانٍ بلا رد يُعدّ مرفوضًا.",
     ),
-    house: true,
   },
   {
     question: phrase("Who wins a match, and the coins?", "من يفوز بالمباراة وبالكوينز؟"),
-    answer: phrase(
-      "Fewest stages lost wins, then the better places. Each stage's loser pays the stake, and earlier places get more of it. Practice counts for nothing.",
-      "الأقل خسارةً للمراحل، ثم الأفضل في المراكز. خاسر كل مرحلة يدفع الرهان، وللأسبق خروجًا حصة أكبر. أما Practice فلا يُحتسب.",
+    house: phrase(
+      "Fewest stages lost wins, then the better places. Each stage's loser pays the stake, and earlier places get more of it.",
+      "الأقل خسارةً للمراحل، ثم الأفضل في المراكز. خاسر كل مرحلة يدفع الرهان، وللأسبق خروجًا حصة أكبر.",
     ),
-    house: true,
+  },
+  {
+    question: phrase("Does Practice count?", "هل تُحتسب مباريات Practice؟"),
+    answer: phrase(
+      "No. It never touches your coins, ranking or statistics.",
+      "لا. لا أثر لها في الكوينز ولا التصنيف ولا الإحصاءات.",
+    ),
   },
   {
     question: phrase("What if my time runs out or I lose my connection?", "ماذا لو انتهى وقتي أو انقطع اتصالي؟"),
-    answer: phrase(
-      "A card is played for you. After two in a row a bot takes your seat until you return, and the result still counts.",
-      "تُلعب عنك ورقة، وبعد مرتين متتاليتين يجلس بوت مكانك حتى تعود، وتُحتسب النتيجة عليك.",
+    house: phrase(
+      "A card is played for you. After two in a row a bot takes your seat until you play a card or tap “I am back”, and the result still counts.",
+      "تُلعب عنك ورقة، وبعد مرتين متتاليتين يجلس بوت مكانك حتى تلعب ورقة أو تضغط «لقد عدت»، وتُحتسب النتيجة عليك.",
     ),
-    house: true,
   },
   {
     question: phrase("Is the deal fair?", "هل التوزيع عادل؟"),

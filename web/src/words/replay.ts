@@ -9,6 +9,7 @@ export const replay = {
   position: phrase("Position", "موضع العرض"),
   hands: phrase("All hands", "أوراق الجميع"),
   leads: phrase("{name} leads the next trick.", "افتتاح اللمّة التالية عند {name}."),
+  unfinished: phrase("Unfinished", "لم تكتمل"),
   share: phrase("Share this position", "شارك هذا الموضع"),
   verified: phrase("Deal verified by your browser", "تحقّق متصفحك من التوزيع"),
   verifiedSeen: phrase(

@@ -26,6 +26,15 @@ export const table = {
   taheetOnYou: phrase("TAHEET! You pick up {cards}.", "TAHEET! تأخذ {cards}."),
   burn: phrase("Burn! {name} had the highest card.", "Burn! الأعلى ورقة {name}."),
   burnByYou: phrase("Burn! Your card was the highest.", "Burn! ورقتك هي الأعلى."),
+  lacked: phrase(
+    "{name} had no {suit}, and {card} was the highest.",
+    "لم يكن مع {name} شيء من {suit}، والأعلى {card}.",
+  ),
+  youLacked: phrase("You had no {suit}, and {card} was the highest.", "لم يكن معك شيء من {suit}، والأعلى {card}."),
+  allFollowed: phrase(
+    "Everyone played {suit}, so the cards leave the stage.",
+    "لعب الجميع من {suit}، فخرجت الأوراق من المرحلة.",
+  ),
   wentOut: phrase("{name} is out in place {n}.", "خروج {name} في المركز {n}."),
   youWentOut: phrase("You are out in place {n}!", "خرجت فائزًا في المركز {n}!"),
   lost: phrase("{name} loses the stage.", "خسارة المرحلة من نصيب {name}."),
@@ -35,11 +44,14 @@ export const table = {
   away: phrase("Away", "غائب"),
   standIn: phrase("a bot is standing in", "بوت يلعب بالنيابة"),
   standingIn: phrase("A bot is playing for you.", "بوت يلعب عنك الآن."),
-  takeSeat: phrase("Take my seat back", "استعد مقعدك"),
+  takeSeat: phrase("I am back", "لقد عدت"),
+  closesSoon: phrase("This Practice closes unless you play.", "ستُغلق المباراة إن لم تلعب."),
+  stillHere: phrase("I am here", "أنا هنا"),
   reconnecting: phrase("Connection lost. Reconnecting to your seat…", "انقطع الاتصال. نعيدك إلى مقعدك…"),
   cardOnItsWay: phrase("Your card is on its way. Waiting for the server…", "ورقتك في الطريق. ننتظر ردّ الخادم…"),
   clockRuns: phrase("The clock may still be running.", "قد يستمر احتساب الوقت."),
-  skip: phrase("Skip ahead", "تخطَّ"),
+  skip: phrase("Skip ahead", "تخطَّ إلى النتيجة"),
+  skipping: phrase("Skipping to the end of the stage…", "ننتقل إلى نهاية المرحلة…"),
   lastTrick: phrase("Last trick", "آخر لمّة"),
   hint: phrase("Hint", "تلميح"),
   talk: phrase("Talk", "رسالة"),
@@ -76,6 +88,10 @@ export const requests = {
   decline: phrase("Decline", "رفض"),
   given: phrase("{giver} gives {cards} to {asker}.", "قُبل الطلب: {cards} من {giver} إلى {asker}."),
   declined: phrase("{giver} declines the request.", "رُفض طلب أوراق {giver}."),
+  unanswered: phrase(
+    "{giver} did not answer in time, so the request is declined.",
+    "لم يصل ردّ من {giver}، فرُفض الطلب.",
+  ),
 };
 
 export const results = {
@@ -87,6 +103,8 @@ export const results = {
   next: phrase("Continue", "متابعة"),
   matchOver: phrase("The match is over", "انتهت المباراة"),
   won: phrase("You won!", "فزت!"),
+  draw: phrase("It is a draw", "تعادل"),
+  sharedPlace: phrase("You share place {n}", "تعادلت في المركز {n}"),
   placed: phrase("You finished in place {n}", "أنهيت في المركز {n}"),
   last: phrase("Better luck next time", "حظًا أوفر في المرة القادمة"),
   voided: phrase(
@@ -94,6 +112,14 @@ export const results = {
     "أُلغيت المباراة. يُردّ الرهان ولا يُحتسب شيء.",
   ),
   closed: phrase("This Practice match was closed.", "أُغلقت مباراة Practice هذه."),
+  closedIdle: phrase(
+    "This Practice match was closed because no card was played for a long time.",
+    "أُغلقت مباراة Practice هذه لأنك لم تلعب مدة طويلة.",
+  ),
+  closedReplaced: phrase(
+    "This Practice match was closed when you started another.",
+    "أُغلقت مباراة Practice هذه حين بدأت مباراة غيرها.",
+  ),
   losses: phrase("Losses", "الخسائر"),
   ratingLate: phrase("Your rating will be updated shortly.", "سيُحدَّث تصنيفك بعد قليل."),
   again: phrase("Play again", "العب مرة أخرى"),
