@@ -92,6 +92,11 @@ class AccountHandlers:
             players=await _lookup(self.accounts, request.player_ids, MAX_PUBLIC_LOOKUP)
         )
 
+    async def get_sign_in_options(
+        self, request: pb.GetSignInOptionsRequest, caller: Caller
+    ) -> pb.GetSignInOptionsResponse:
+        return pb.GetSignInOptionsResponse()
+
     async def _access(self, player: Player) -> _Access:
         return {
             "account": _account(player),

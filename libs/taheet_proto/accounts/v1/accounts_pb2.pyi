@@ -44,7 +44,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_ALREADY_REGISTERED: _Reason.ValueType  # 8
     """FAILED_PRECONDITION: the caller has a username already."""
     REASON_NOT_REGISTERED: _Reason.ValueType  # 9
-    """FAILED_PRECONDITION: a guest has no password to change."""
+    """FAILED_PRECONDITION: the call needs a username and a password, and the caller has none."""
     REASON_WRONG_CREDENTIALS: _Reason.ValueType  # 10
     """PERMISSION_DENIED: the username or the password is wrong."""
     REASON_TOO_MANY_ATTEMPTS: _Reason.ValueType  # 11
@@ -55,6 +55,36 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED: an operator has banned the player."""
     REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 14
     """NOT_FOUND: no player has this id or username."""
+    REASON_USERNAME_AMBIGUOUS: _Reason.ValueType  # 15
+    """INVALID_ARGUMENT: several older accounts have spellings of this username. Type it as it was registered."""
+    REASON_MAIL_NOT_OFFERED: _Reason.ValueType  # 16
+    """FAILED_PRECONDITION: this installation sends no mail."""
+    REASON_EMAIL_INVALID: _Reason.ValueType  # 17
+    """INVALID_ARGUMENT: the text is not an e-mail address."""
+    REASON_EMAIL_TAKEN: _Reason.ValueType  # 18
+    """ALREADY_EXISTS: another account has this address. Only someone who can read its mail is told so."""
+    REASON_TOO_MANY_MAILS: _Reason.ValueType  # 19
+    """RESOURCE_EXHAUSTED: too much mail was asked for; the metadata key `retry_after_ms` says when to ask again."""
+    REASON_MAIL_LINK_INVALID: _Reason.ValueType  # 20
+    """FAILED_PRECONDITION: the mail's link is unknown, used or too old. Ask for another."""
+    REASON_RECOVERY_CODE_INVALID: _Reason.ValueType  # 21
+    """PERMISSION_DENIED: the recovery code is wrong, used or replaced."""
+    REASON_PROVIDER_UNKNOWN: _Reason.ValueType  # 22
+    """NOT_FOUND: this installation has no such provider."""
+    REASON_PROVIDER_UNAVAILABLE: _Reason.ValueType  # 23
+    """UNAVAILABLE: the provider does not answer."""
+    REASON_PROVIDER_REFUSED: _Reason.ValueType  # 24
+    """PERMISSION_DENIED: the provider did not vouch for the person, or its answer failed a check. Start again."""
+    REASON_PROVIDER_CANCELLED: _Reason.ValueType  # 25
+    """FAILED_PRECONDITION: the person turned back at the provider."""
+    REASON_PROVIDER_VISIT_INVALID: _Reason.ValueType  # 26
+    """FAILED_PRECONDITION: the visit to the provider is over, too old or was begun elsewhere. Start again."""
+    REASON_IDENTITY_TAKEN: _Reason.ValueType  # 27
+    """ALREADY_EXISTS: this account at the provider is linked to another player. Sign in with it instead."""
+    REASON_PROVIDER_ALREADY_LINKED: _Reason.ValueType  # 28
+    """FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
+    REASON_LAST_WAY_IN: _Reason.ValueType  # 29
+    """FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Refusals of this package."""
@@ -78,7 +108,7 @@ REASON_PASSWORD_TOO_LONG: Reason.ValueType  # 7
 REASON_ALREADY_REGISTERED: Reason.ValueType  # 8
 """FAILED_PRECONDITION: the caller has a username already."""
 REASON_NOT_REGISTERED: Reason.ValueType  # 9
-"""FAILED_PRECONDITION: a guest has no password to change."""
+"""FAILED_PRECONDITION: the call needs a username and a password, and the caller has none."""
 REASON_WRONG_CREDENTIALS: Reason.ValueType  # 10
 """PERMISSION_DENIED: the username or the password is wrong."""
 REASON_TOO_MANY_ATTEMPTS: Reason.ValueType  # 11
@@ -89,6 +119,36 @@ REASON_PLAYER_BANNED: Reason.ValueType  # 13
 """PERMISSION_DENIED: an operator has banned the player."""
 REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 14
 """NOT_FOUND: no player has this id or username."""
+REASON_USERNAME_AMBIGUOUS: Reason.ValueType  # 15
+"""INVALID_ARGUMENT: several older accounts have spellings of this username. Type it as it was registered."""
+REASON_MAIL_NOT_OFFERED: Reason.ValueType  # 16
+"""FAILED_PRECONDITION: this installation sends no mail."""
+REASON_EMAIL_INVALID: Reason.ValueType  # 17
+"""INVALID_ARGUMENT: the text is not an e-mail address."""
+REASON_EMAIL_TAKEN: Reason.ValueType  # 18
+"""ALREADY_EXISTS: another account has this address. Only someone who can read its mail is told so."""
+REASON_TOO_MANY_MAILS: Reason.ValueType  # 19
+"""RESOURCE_EXHAUSTED: too much mail was asked for; the metadata key `retry_after_ms` says when to ask again."""
+REASON_MAIL_LINK_INVALID: Reason.ValueType  # 20
+"""FAILED_PRECONDITION: the mail's link is unknown, used or too old. Ask for another."""
+REASON_RECOVERY_CODE_INVALID: Reason.ValueType  # 21
+"""PERMISSION_DENIED: the recovery code is wrong, used or replaced."""
+REASON_PROVIDER_UNKNOWN: Reason.ValueType  # 22
+"""NOT_FOUND: this installation has no such provider."""
+REASON_PROVIDER_UNAVAILABLE: Reason.ValueType  # 23
+"""UNAVAILABLE: the provider does not answer."""
+REASON_PROVIDER_REFUSED: Reason.ValueType  # 24
+"""PERMISSION_DENIED: the provider did not vouch for the person, or its answer failed a check. Start again."""
+REASON_PROVIDER_CANCELLED: Reason.ValueType  # 25
+"""FAILED_PRECONDITION: the person turned back at the provider."""
+REASON_PROVIDER_VISIT_INVALID: Reason.ValueType  # 26
+"""FAILED_PRECONDITION: the visit to the provider is over, too old or was begun elsewhere. Start again."""
+REASON_IDENTITY_TAKEN: Reason.ValueType  # 27
+"""ALREADY_EXISTS: this account at the provider is linked to another player. Sign in with it instead."""
+REASON_PROVIDER_ALREADY_LINKED: Reason.ValueType  # 28
+"""FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
+REASON_LAST_WAY_IN: Reason.ValueType  # 29
+"""FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
@@ -107,9 +167,9 @@ class Account(_message.Message):
     display_name: _builtins.str
     """The name that other players see. It need not be unique."""
     username: _builtins.str
-    """The name to sign in with, which other players never see. Empty for a guest."""
+    """The name to sign in with, which other players never see. Empty if the player has no password."""
     registered: _builtins.bool
-    """The player has a username and a password."""
+    """The player is no guest: they have a username and a password, or a linked provider."""
     created_at_ms: _builtins.int
     """When the player was made."""
     def __init__(
@@ -171,21 +231,25 @@ class CreateGuestRequest(_message.Message):
 
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     display_name: _builtins.str
     """1 to 24 characters of any script. If empty, a name such as "Guest 4821" is chosen."""
     request_id: _builtins.str
     """Optional: 32 to 64 random lowercase hexadecimal digits, to be kept secret. Sent again within ten minutes,
     it signs the same guest in instead of making another.
     """
+    device_name: _builtins.str
+    """Optional: what to call this device in the player's list, such as "Firefox, Android". At most 60 characters."""
     def __init__(
         self,
         *,
         display_name: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "display_name", b"display_name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -234,16 +298,20 @@ class RefreshTokenRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     refresh_token: _builtins.str
     """From the sign-in."""
+    device_name: _builtins.str
+    """Optional: what to call this device in the player's list, such as "Firefox, Android". At most 60 characters."""
     def __init__(
         self,
         *,
         refresh_token: _builtins.str = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["refresh_token", b"refresh_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "refresh_token", b"refresh_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -290,7 +358,7 @@ class RegisterRequest(_message.Message):
     USERNAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
     username: _builtins.str
-    """3 to 32 letters of any script, digits, dots, hyphens or underscores. Letter case is ignored."""
+    """3 to 32 letters of any script, digits, dots, hyphens or underscores. Letter case and spelling are ignored."""
     password: _builtins.str
     """8 to 128 characters."""
     def __init__(
@@ -347,19 +415,23 @@ class SignInRequest(_message.Message):
 
     USERNAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     username: _builtins.str
-    """In any letter case."""
+    """In any letter case or spelling."""
     password: _builtins.str
     """The password."""
+    device_name: _builtins.str
+    """Optional: what to call this device in the player's list, such as "Firefox, Android". At most 60 characters."""
     def __init__(
         self,
         *,
         username: _builtins.str = ...,
         password: _builtins.str = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["password", b"password", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "password", b"password", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -598,7 +670,7 @@ class DeleteAccountRequest(_message.Message):
 
     PASSWORD_FIELD_NUMBER: _builtins.int
     password: _builtins.str
-    """A registered player's password. A guest leaves it empty."""
+    """The password. A player who has none leaves it empty."""
     def __init__(
         self,
         *,
@@ -653,6 +725,87 @@ class GetMeResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    EMAIL_FIELD_NUMBER: _builtins.int
+    PENDING_EMAIL_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODES_LEFT_FIELD_NUMBER: _builtins.int
+    IDENTITIES_FIELD_NUMBER: _builtins.int
+    email: _builtins.str
+    """The verified e-mail address, or empty."""
+    pending_email: _builtins.str
+    """An address that awaits verification, or empty."""
+    recovery_codes_left: _builtins.int
+    """How many recovery codes are unused."""
+    @_builtins.property
+    def account(self) -> Global___Account:
+        """The account."""
+
+    @_builtins.property
+    def identities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Identity]:
+        """The linked providers."""
+
+    def __init__(
+        self,
+        *,
+        account: Global___Account | None = ...,
+        email: _builtins.str = ...,
+        pending_email: _builtins.str = ...,
+        recovery_codes_left: _builtins.int = ...,
+        identities: _abc.Iterable[Global___Identity] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "email", b"email", "identities", b"identities", "pending_email", b"pending_email", "recovery_codes_left", b"recovery_codes_left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetMeResponse: _TypeAlias = GetMeResponse  # noqa: Y015
+
+@_typing.final
+class Identity(_message.Message):
+    """An account at an OpenID Connect provider, with which the player can sign in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    LINKED_AT_MS_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """As in `Provider`."""
+    label: _builtins.str
+    """The e-mail address that the provider gave, if any, by which the player can tell which account it is."""
+    linked_at_ms: _builtins.int
+    """When it was linked."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+        label: _builtins.str = ...,
+        linked_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "linked_at_ms", b"linked_at_ms", "provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Identity: _TypeAlias = Identity  # noqa: Y015
+
+@_typing.final
+class SignedIn(_message.Message):
+    """A player, signed in on this device."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    ACCESS_TOKEN_FIELD_NUMBER: _builtins.int
+    REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_MS_FIELD_NUMBER: _builtins.int
+    access_token: _builtins.str
+    """Sent as `authorization: Bearer TOKEN`."""
+    refresh_token: _builtins.str
+    """This device's refresh token. Empty if the device keeps the one that it has."""
+    expires_in_ms: _builtins.int
+    """How long the access token lasts from now."""
     @_builtins.property
     def account(self) -> Global___Account:
         """The account."""
@@ -661,14 +814,17 @@ class GetMeResponse(_message.Message):
         self,
         *,
         account: Global___Account | None = ...,
+        access_token: _builtins.str = ...,
+        refresh_token: _builtins.str = ...,
+        expires_in_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token", b"access_token", "account", b"account", "expires_in_ms", b"expires_in_ms", "refresh_token", b"refresh_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetMeResponse: _TypeAlias = GetMeResponse  # noqa: Y015
+Global___SignedIn: _TypeAlias = SignedIn  # noqa: Y015
 
 @_typing.final
 class GetPlayersRequest(_message.Message):
@@ -717,3 +873,74 @@ class GetPlayersResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPlayersResponse: _TypeAlias = GetPlayersResponse  # noqa: Y015
+
+@_typing.final
+class GetSignInOptionsRequest(_message.Message):
+    """Asks what the installation offers."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignInOptionsRequest: _TypeAlias = GetSignInOptionsRequest  # noqa: Y015
+
+@_typing.final
+class GetSignInOptionsResponse(_message.Message):
+    """What it offers besides passwords, recovery codes and the list of devices, which every installation has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAIL_FIELD_NUMBER: _builtins.int
+    PROVIDERS_FIELD_NUMBER: _builtins.int
+    mail: _builtins.bool
+    """E-mail addresses and password reset."""
+    @_builtins.property
+    def providers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Provider]:
+        """In the order to show them."""
+
+    def __init__(
+        self,
+        *,
+        mail: _builtins.bool = ...,
+        providers: _abc.Iterable[Global___Provider] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mail", b"mail", "providers", b"providers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignInOptionsResponse: _TypeAlias = GetSignInOptionsResponse  # noqa: Y015
+
+@_typing.final
+class Provider(_message.Message):
+    """An OpenID Connect provider."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """Such as "google" or "apple"."""
+    name: _builtins.str
+    """For its button."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Provider: _TypeAlias = Provider  # noqa: Y015

@@ -93,6 +93,11 @@ class AccountServiceStub:
                 request_serializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersRequest.SerializeToString,
                 response_deserializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersResponse.FromString,
                 _registered_method=True)
+        self.GetSignInOptions = channel.unary_unary(
+                '/taheet.accounts.v1.AccountService/GetSignInOptions',
+                request_serializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsRequest.SerializeToString,
+                response_deserializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsResponse.FromString,
+                _registered_method=True)
 
 
 class AccountServiceServicer:
@@ -117,7 +122,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Register(self, request, context):
-        """Adds a username and a password to the calling guest, who keeps their id, coins, rating and history.
+        """Adds a username and a password to a caller who has none, and who keeps their id, coins, rating and history.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -131,7 +136,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SignOut(self, request, context):
-        """Ends one sign-in: its refresh token stops working. The client discards the access token.
+        """Ends one sign-in: its refresh token and its access tokens stop working.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -145,7 +150,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ChangePassword(self, request, context):
-        """Sets a new password, revokes every token and signs this device in again.
+        """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
+        request with the same access token within ten minutes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -174,6 +180,13 @@ class AccountServiceServicer:
 
     def GetPlayers(self, request, context):
         """Gives what anyone may know about some players.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSignInOptions(self, request, context):
+        """Says which ways to sign in and to get an account back this installation offers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -236,6 +249,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.GetPlayers,
                     request_deserializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersRequest.FromString,
                     response_serializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersResponse.SerializeToString,
+            ),
+            'GetSignInOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSignInOptions,
+                    request_deserializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsRequest.FromString,
+                    response_serializer=taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -539,6 +557,33 @@ class AccountService:
             '/taheet.accounts.v1.AccountService/GetPlayers',
             taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersRequest.SerializeToString,
             taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSignInOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.accounts.v1.AccountService/GetSignInOptions',
+            taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsRequest.SerializeToString,
+            taheet_dot_accounts_dot_v1_dot_accounts__pb2.GetSignInOptionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -25,15 +25,17 @@ class AccountServiceStub:
     RefreshToken: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RefreshTokenRequest, _accounts_pb2.RefreshTokenResponse]
     """Gives a new access token. The refresh token stays the same, so tabs can share it and a retry is safe."""
     Register: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RegisterRequest, _accounts_pb2.RegisterResponse]
-    """Adds a username and a password to the calling guest, who keeps their id, coins, rating and history."""
+    """Adds a username and a password to a caller who has none, and who keeps their id, coins, rating and history."""
     SignIn: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignInRequest, _accounts_pb2.SignInResponse]
     """Signs a registered player in on another device."""
     SignOut: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignOutRequest, _accounts_pb2.SignOutResponse]
-    """Ends one sign-in: its refresh token stops working. The client discards the access token."""
+    """Ends one sign-in: its refresh token and its access tokens stop working."""
     SignOutEverywhere: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignOutEverywhereRequest, _accounts_pb2.SignOutEverywhereResponse]
     """Revokes every token of the caller, this call's included, and ends their streams. A guest cannot come back."""
     ChangePassword: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ChangePasswordRequest, _accounts_pb2.ChangePasswordResponse]
-    """Sets a new password, revokes every token and signs this device in again."""
+    """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
+    request with the same access token within ten minutes.
+    """
     Rename: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RenameRequest, _accounts_pb2.RenameResponse]
     """Changes the caller's display name."""
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.DeleteAccountRequest, _accounts_pb2.DeleteAccountResponse]
@@ -42,6 +44,8 @@ class AccountServiceStub:
     """Gives the caller's own account."""
     GetPlayers: _aio.UnaryUnaryMultiCallable[_accounts_pb2.GetPlayersRequest, _accounts_pb2.GetPlayersResponse]
     """Gives what anyone may know about some players."""
+    GetSignInOptions: _aio.UnaryUnaryMultiCallable[_accounts_pb2.GetSignInOptionsRequest, _accounts_pb2.GetSignInOptionsResponse]
+    """Says which ways to sign in and to get an account back this installation offers."""
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Signing in and looking after one's account.
@@ -72,7 +76,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.RegisterRequest,
         context: _aio.ServicerContext[_accounts_pb2.RegisterRequest, _abc.Awaitable[_accounts_pb2.RegisterResponse]],
     ) -> _abc.Awaitable[_accounts_pb2.RegisterResponse]:
-        """Adds a username and a password to the calling guest, who keeps their id, coins, rating and history."""
+        """Adds a username and a password to a caller who has none, and who keeps their id, coins, rating and history."""
 
     @_abc_1.abstractmethod
     def SignIn(
@@ -88,7 +92,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.SignOutRequest,
         context: _aio.ServicerContext[_accounts_pb2.SignOutRequest, _abc.Awaitable[_accounts_pb2.SignOutResponse]],
     ) -> _abc.Awaitable[_accounts_pb2.SignOutResponse]:
-        """Ends one sign-in: its refresh token stops working. The client discards the access token."""
+        """Ends one sign-in: its refresh token and its access tokens stop working."""
 
     @_abc_1.abstractmethod
     def SignOutEverywhere(
@@ -104,7 +108,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.ChangePasswordRequest,
         context: _aio.ServicerContext[_accounts_pb2.ChangePasswordRequest, _abc.Awaitable[_accounts_pb2.ChangePasswordResponse]],
     ) -> _abc.Awaitable[_accounts_pb2.ChangePasswordResponse]:
-        """Sets a new password, revokes every token and signs this device in again."""
+        """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
+        request with the same access token within ten minutes.
+        """
 
     @_abc_1.abstractmethod
     def Rename(
@@ -137,5 +143,13 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_accounts_pb2.GetPlayersRequest, _abc.Awaitable[_accounts_pb2.GetPlayersResponse]],
     ) -> _abc.Awaitable[_accounts_pb2.GetPlayersResponse]:
         """Gives what anyone may know about some players."""
+
+    @_abc_1.abstractmethod
+    def GetSignInOptions(
+        self,
+        request: _accounts_pb2.GetSignInOptionsRequest,
+        context: _aio.ServicerContext[_accounts_pb2.GetSignInOptionsRequest, _abc.Awaitable[_accounts_pb2.GetSignInOptionsResponse]],
+    ) -> _abc.Awaitable[_accounts_pb2.GetSignInOptionsResponse]:
+        """Says which ways to sign in and to get an account back this installation offers."""
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _aio.Server) -> None: ...

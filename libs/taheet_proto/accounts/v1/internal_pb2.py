@@ -27,7 +27,7 @@ from taheet_proto.accounts.v1 import events_pb2 as taheet_dot_accounts_dot_v1_do
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!taheet/accounts/v1/internal.proto\x12\x12taheet.accounts.v1\x1a!taheet/accounts/v1/accounts.proto\x1a\x1ftaheet/accounts/v1/events.proto\x1a\x17taheet/api/v1/api.proto\"*\n\x14LookupPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"D\n\x15LookupPlayersResponse\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.taheet.accounts.v1.Player\"&\n\x14GetTokenRulesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\x03\"\xa4\x01\n\x15GetTokenRulesResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.taheet.accounts.v1.PublicKey\x12\x33\n\x0brevocations\x18\x02 \x03(\x0b\x32\x1e.taheet.accounts.v1.Revocation\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\x03\x12\x19\n\x11withdrawn_key_ids\x18\x04 \x03(\t\",\n\tPublicKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65\x64\x32\x35\x35\x31\x39\x18\x02 \x01(\x0c\"I\n\nRevocation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x14\n\x0c\x66orget_at_ms\x18\x03 \x01(\x03\"+\n\x19ListAccountChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"\xcf\x01\n\x1aListAccountChangesResponse\x12\x33\n\x08removals\x18\x01 \x03(\x0b\x32!.taheet.accounts.v1.PlayerRemoved\x12\x38\n\x0crestorations\x18\x02 \x03(\x0b\x32\".taheet.accounts.v1.PlayerRestored\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x32\n\x07renames\x18\x04 \x03(\x0b\x32!.taheet.accounts.v1.PlayerRenamed2\xf1\x02\n\x16\x41\x63\x63ountInternalService\x12l\n\rLookupPlayers\x12(.taheet.accounts.v1.LookupPlayersRequest\x1a).taheet.accounts.v1.LookupPlayersResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12l\n\rGetTokenRules\x12(.taheet.accounts.v1.GetTokenRulesRequest\x1a).taheet.accounts.v1.GetTokenRulesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12{\n\x12ListAccountChanges\x12-.taheet.accounts.v1.ListAccountChangesRequest\x1a..taheet.accounts.v1.ListAccountChangesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!taheet/accounts/v1/internal.proto\x12\x12taheet.accounts.v1\x1a!taheet/accounts/v1/accounts.proto\x1a\x1ftaheet/accounts/v1/events.proto\x1a\x17taheet/api/v1/api.proto\"*\n\x14LookupPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"D\n\x15LookupPlayersResponse\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.taheet.accounts.v1.Player\"&\n\x14GetTokenRulesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\x03\"\xe8\x01\n\x15GetTokenRulesResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.taheet.accounts.v1.PublicKey\x12\x33\n\x0brevocations\x18\x02 \x03(\x0b\x32\x1e.taheet.accounts.v1.Revocation\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\x03\x12\x19\n\x11withdrawn_key_ids\x18\x04 \x03(\t\x12\x42\n\x13session_revocations\x18\x05 \x03(\x0b\x32%.taheet.accounts.v1.SessionRevocation\",\n\tPublicKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65\x64\x32\x35\x35\x31\x39\x18\x02 \x01(\x0c\"I\n\nRevocation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\x03\x12\x14\n\x0c\x66orget_at_ms\x18\x03 \x01(\x03\"P\n\x11SessionRevocation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\nsession_id\x18\x02 \x01(\t\x12\x14\n\x0c\x66orget_at_ms\x18\x03 \x01(\x03\"+\n\x19ListAccountChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"\xcf\x01\n\x1aListAccountChangesResponse\x12\x33\n\x08removals\x18\x01 \x03(\x0b\x32!.taheet.accounts.v1.PlayerRemoved\x12\x38\n\x0crestorations\x18\x02 \x03(\x0b\x32\".taheet.accounts.v1.PlayerRestored\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x32\n\x07renames\x18\x04 \x03(\x0b\x32!.taheet.accounts.v1.PlayerRenamed2\xf1\x02\n\x16\x41\x63\x63ountInternalService\x12l\n\rLookupPlayers\x12(.taheet.accounts.v1.LookupPlayersRequest\x1a).taheet.accounts.v1.LookupPlayersResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12l\n\rGetTokenRules\x12(.taheet.accounts.v1.GetTokenRulesRequest\x1a).taheet.accounts.v1.GetTokenRulesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12{\n\x12ListAccountChanges\x12-.taheet.accounts.v1.ListAccountChangesRequest\x1a..taheet.accounts.v1.ListAccountChangesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,15 +47,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETTOKENRULESREQUEST']._serialized_start=264
   _globals['_GETTOKENRULESREQUEST']._serialized_end=302
   _globals['_GETTOKENRULESRESPONSE']._serialized_start=305
-  _globals['_GETTOKENRULESRESPONSE']._serialized_end=469
-  _globals['_PUBLICKEY']._serialized_start=471
-  _globals['_PUBLICKEY']._serialized_end=515
-  _globals['_REVOCATION']._serialized_start=517
-  _globals['_REVOCATION']._serialized_end=590
-  _globals['_LISTACCOUNTCHANGESREQUEST']._serialized_start=592
-  _globals['_LISTACCOUNTCHANGESREQUEST']._serialized_end=635
-  _globals['_LISTACCOUNTCHANGESRESPONSE']._serialized_start=638
-  _globals['_LISTACCOUNTCHANGESRESPONSE']._serialized_end=845
-  _globals['_ACCOUNTINTERNALSERVICE']._serialized_start=848
-  _globals['_ACCOUNTINTERNALSERVICE']._serialized_end=1217
+  _globals['_GETTOKENRULESRESPONSE']._serialized_end=537
+  _globals['_PUBLICKEY']._serialized_start=539
+  _globals['_PUBLICKEY']._serialized_end=583
+  _globals['_REVOCATION']._serialized_start=585
+  _globals['_REVOCATION']._serialized_end=658
+  _globals['_SESSIONREVOCATION']._serialized_start=660
+  _globals['_SESSIONREVOCATION']._serialized_end=740
+  _globals['_LISTACCOUNTCHANGESREQUEST']._serialized_start=742
+  _globals['_LISTACCOUNTCHANGESREQUEST']._serialized_end=785
+  _globals['_LISTACCOUNTCHANGESRESPONSE']._serialized_start=788
+  _globals['_LISTACCOUNTCHANGESRESPONSE']._serialized_end=995
+  _globals['_ACCOUNTINTERNALSERVICE']._serialized_start=998
+  _globals['_ACCOUNTINTERNALSERVICE']._serialized_end=1367
 # @@protoc_insertion_point(module_scope)

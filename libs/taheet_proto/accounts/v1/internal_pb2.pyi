@@ -100,6 +100,7 @@ class GetTokenRulesResponse(_message.Message):
     REVOCATIONS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     WITHDRAWN_KEY_IDS_FIELD_NUMBER: _builtins.int
+    SESSION_REVOCATIONS_FIELD_NUMBER: _builtins.int
     cursor: _builtins.int
     """To send with the next call."""
     @_builtins.property
@@ -114,6 +115,10 @@ class GetTokenRulesResponse(_message.Message):
     def withdrawn_key_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Keys that were once in use. Their tokens are refused as expired, so that clients refresh."""
 
+    @_builtins.property
+    def session_revocations(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionRevocation]:
+        """The devices signed out since the cursor. One may be given more than once."""
+
     def __init__(
         self,
         *,
@@ -121,10 +126,11 @@ class GetTokenRulesResponse(_message.Message):
         revocations: _abc.Iterable[Global___Revocation] | None = ...,
         cursor: _builtins.int = ...,
         withdrawn_key_ids: _abc.Iterable[_builtins.str] | None = ...,
+        session_revocations: _abc.Iterable[Global___SessionRevocation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "keys", b"keys", "revocations", b"revocations", "withdrawn_key_ids", b"withdrawn_key_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "keys", b"keys", "revocations", b"revocations", "session_revocations", b"session_revocations", "withdrawn_key_ids", b"withdrawn_key_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -133,7 +139,7 @@ Global___GetTokenRulesResponse: _TypeAlias = GetTokenRulesResponse  # noqa: Y015
 @_typing.final
 class PublicKey(_message.Message):
     """Checks access tokens, which are JWTs signed with EdDSA. Their claims are `iss` ("taheet"), `sub` (the player),
-    `exp`, `name`, `registered`, `load_test` and `generation`.
+    `exp`, `name`, `registered`, `load_test`, `generation` and `sid` (the sign-in; release 0.1.0 gave none).
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -187,6 +193,36 @@ class Revocation(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Revocation: _TypeAlias = Revocation  # noqa: Y015
+
+@_typing.final
+class SessionRevocation(_message.Message):
+    """Withdraws the access tokens of one device."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SESSION_ID_FIELD_NUMBER: _builtins.int
+    FORGET_AT_MS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player."""
+    session_id: _builtins.str
+    """Tokens with this `sid` are revoked."""
+    forget_at_ms: _builtins.int
+    """By then they have all expired, and the revocation can be forgotten."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        session_id: _builtins.str = ...,
+        forget_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forget_at_ms", b"forget_at_ms", "player_id", b"player_id", "session_id", b"session_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SessionRevocation: _TypeAlias = SessionRevocation  # noqa: Y015
 
 @_typing.final
 class ListAccountChangesRequest(_message.Message):
