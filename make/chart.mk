@@ -10,6 +10,6 @@ image: ## Build the container image; set IMAGE_REPOSITORY and IMAGE_TAG to name 
 cluster: ## Build the image and install the chart in a local kind cluster, on port 8080
 	@scripts/cluster.sh
 
-chart-files: setup ## Generate docs/settings.md, the settings in the values schema, and the dashboards
+chart-files: setup ## Generate docs/settings.md, the chart's copies of settings and defaults, and the dashboards
 	$(BIN)/python scripts/generate_settings.py
 	$(BIN)/python scripts/generate_dashboards.py

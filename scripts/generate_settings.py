@@ -1,10 +1,14 @@
-"""Writes docs/settings.md, and the settings in the chart's values schema, from the services' classes."""
+"""Writes docs/settings.md, and the settings in the chart's values schema, from the services' classes.
+
+It also copies the chart's values to files/defaults.json, because a template cannot read values.yaml.
+"""
 
 import importlib
 import json
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
+import yaml
 from generated_files import ROOT, readable_json, write_or_check
 from pydantic import SecretStr
 from pydantic.fields import FieldInfo
@@ -13,12 +17,17 @@ from pydantic_core import to_jsonable_python
 from taheet_launcher.services import SERVICES
 from taheet_platform.settings import ServiceSettings
 
-SCHEMA = ROOT / "helm/taheet/values.schema.json"
+CHART = ROOT / "helm/taheet"
+SCHEMA = CHART / "values.schema.json"
 #: The chart works these out from other values, which its ports, policies and checks also follow.
 SET_BY_CHART = {
     *(f"{service}_address" for service in SERVICES),
-    *(name for name in ServiceSettings.model_fields if name.startswith(("nats_", "drain_"))),
-    *("port", "admin_port", "advertise_host", "service_token", "operator_token"),
+    *(
+        name
+        for name in ServiceSettings.model_fields
+        if name.startswith(("nats_", "drain_", "tls_", "service_token"))
+    ),
+    *("port", "admin_port", "advertise_host", "operator_token"),
     *("database_url", "database_password", "database_pool_size", "migrate_on_start"),
     *("otlp_endpoint", "trace_sample_ratio"),
 }
@@ -108,7 +117,12 @@ def main() -> None:
     for service, fields in own.items():
         schema["definitions"][f"{service}Settings"] = settings_schema({**shared, **fields})
     manual = "\n".join([INTRODUCTION, *sections])
-    write_or_check({ROOT / "docs/settings.md": manual, SCHEMA: readable_json(schema) + "\n"})
+    defaults = yaml.safe_load((CHART / "values.yaml").read_text("utf-8"))
+    written = {SCHEMA: schema, CHART / "files/defaults.json": defaults}
+    write_or_check(
+        {ROOT / "docs/settings.md": manual}
+        | {path: readable_json(each) + "\n" for path, each in written.items()}
+    )
 
 
 if __name__ == "__main__":

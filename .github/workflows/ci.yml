@@ -26,6 +26,9 @@ jobs:
     container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The tests upgrade from the last release.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 20

@@ -20,7 +20,19 @@ secrets:
   #   service-token, operator-token   each of 16 characters or more
   #   with the bundled PostgreSQL     postgres-password, and ROLE-database-password for each role listed below
   #   with the bundled NATS           nats-password
+  # While service-token is being rotated, either Secret also has service-token-also.
   existingSecret: ""
+
+# For workload identity, such as eks.amazonaws.com/role-arn. No pod is given a token for the Kubernetes API.
+serviceAccount:
+  annotations: {}
+
+# TLS with a certificate at both ends of every call between the services.
+mutualTls:
+  # A Secret with tls.crt, tls.key and ca.crt, as k8s/production/services-certificate.yaml makes. Empty turns it off.
+  secretName: ""
+  # A DNS name in that certificate.
+  serverName: taheet
 
 # TAHEET_* variables for every service, such as `TAHEET_LOG_LEVEL: debug`. docs/settings.md lists them.
 settings: {}
@@ -41,14 +53,20 @@ gateway:
   drain: {delaySeconds: 5, seconds: 20}
   # TAHEET_* variables for this service only.
   settings: {}
-  # Any other variables, as in a container's `env`.
+  # Added to those under `pods`, where they are explained.
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
   # The public Service, which has the release's name.
   service:
     type: ClusterIP
     port: 80
     # For the NodePort and LoadBalancer types; 0 lets Kubernetes choose.
     nodePort: 0
+    # PreferDualStack gives it an address of each family.
+    ipFamilyPolicy: ""
     annotations: {}
 
 accounts:
@@ -62,6 +80,10 @@ accounts:
   databasePoolSize: 5
   settings: {}
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
 
 matchmaking:
   replicas: 2
@@ -73,6 +95,10 @@ matchmaking:
   databasePoolSize: 5
   settings: {}
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
 
 # A worker's memory includes the child process in which hard bots think.
 table:
@@ -85,6 +111,27 @@ table:
   databasePoolSize: 5
   settings: {}
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
+
+# Finished matches, replays and reviews, apart from the live tables. It has the table's role and schema, and gets the
+# table's settings, extra variables and extra volumes before its own.
+history:
+  replicas: 2
+  autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 4, targetCpuPercent: 60}
+  resources:
+    requests: {cpu: 100m, memory: 192Mi}
+    limits: {memory: 768Mi}
+  drain: {delaySeconds: 0, seconds: 20}
+  databasePoolSize: 3
+  settings: {}
+  extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
 
 economy:
   replicas: 2
@@ -96,6 +143,10 @@ economy:
   databasePoolSize: 5
   settings: {}
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
 
 ranking:
   replicas: 2
@@ -107,8 +158,12 @@ ranking:
   databasePoolSize: 5
   settings: {}
   extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
 
-# ---- All pods of the services
+# ---- All pods of the services, the audit and the backup
 
 pods:
   labels: {}
@@ -124,6 +179,20 @@ pods:
   # How long a new pod is ready before an old one stops. Callers find replicas through DNS, so keep this no lower
   # than the time for which the cluster's DNS caches an answer.
   minReadySeconds: 30
+  # Loosen these for slow nodes. A bundled store takes any figure here that is above its own.
+  probes:
+    startup: {periodSeconds: 1, timeoutSeconds: 3, failureThreshold: 120}
+    readiness: {periodSeconds: 3, timeoutSeconds: 5, failureThreshold: 3}
+    liveness: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 3}
+  # As in a container's `env`, `envFrom` and `volumeMounts` and a pod's `volumes`. Migrations get them too. A variable
+  # in extraEnv replaces the chart's own of that name.
+  extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  # Containers that start before the migration and stop after the service, such as a database proxy. They are given
+  # the restricted security context, under any of their own.
+  sidecars: []
 
 # ---- The way in. Enable one, and set TAHEET_TRUSTED_PROXIES in gateway.settings.
 
@@ -134,7 +203,7 @@ ingress:
   host: ""
   # The Secret with the host's certificate. Empty serves plain HTTP.
   tlsSecret: ""
-  # Added to the chart's own, which stop nginx-based controllers from buffering or cutting streams.
+  # Added to the chart's own, which stop nginx-based controllers, Contour and Cilium from buffering or cutting streams.
   annotations: {}
 
 # Gateway API.
@@ -150,7 +219,7 @@ httpRoute:
 postgresql:
   # The server's max_connections. The chart refuses replicas and pools that could pass it in mid-upgrade.
   maxConnections: 300
-  # One server in the release, with no replica and no backup. It is installed unless external.host is set.
+  # One server in the release, with no replica. It is installed unless external.host is set.
   bundled:
     image: postgres:17.6-alpine
     storage: {size: 8Gi, className: ""}
@@ -158,13 +227,15 @@ postgresql:
       requests: {cpu: 250m, memory: 384Mi}
       limits: {memory: 2Gi}
   external:
-    # The primary itself: a pooler in transaction mode would lose the session's settings.
+    # The primary. docs/databases.md says what a pooler needs.
     host: ""
     port: 5432
     database: taheet
     sslMode: verify-full
     # The authority that signed the server's certificate. verify-ca and verify-full need it.
     caSecret: {name: "", key: ca.crt}
+    # More of libpq's options, such as {channel_binding: require}, or {sslrootcert: system} for a public authority.
+    options: {}
     # Each service's role owns the schema taheet_SERVICE and nothing else. The auditor reads them all.
     roles:
       accounts: {user: taheet_accounts, passwordSecret: {name: "", key: password}}
@@ -172,10 +243,13 @@ postgresql:
       table: {user: taheet_table, passwordSecret: {name: "", key: password}}
       economy: {user: taheet_economy, passwordSecret: {name: "", key: password}}
       ranking: {user: taheet_ranking, passwordSecret: {name: "", key: password}}
-      # Without a Secret for this one, there is no audit CronJob.
+      # Without a Secret for this one, there is no audit and no backup.
       auditor: {user: taheet_auditor, passwordSecret: {name: "", key: password}}
 
 nats:
+  # The oldest events are dropped at this size, such as 5Gi. By default it is half of the bundled server's volume, or
+  # for an external one the default of TAHEET_NATS_MAX_BYTES.
+  maxStreamSize: ""
   # One server in the release. It is installed unless external.urls is set.
   bundled:
     image: nats:2.11.8-alpine
@@ -203,6 +277,29 @@ audit:
     requests: {cpu: 100m, memory: 192Mi}
     limits: {memory: 1Gi}
 
+# A dump of the whole database on a schedule, from the bundled or an external PostgreSQL.
+backup:
+  enabled: false
+  schedule: "47 2 * * *"
+  # How many dumps stay on the volume.
+  keep: 7
+  deadlineSeconds: 7200
+  # It needs bash, and a pg_dump no older than the server. By default, postgresql.bundled.image.
+  image: ""
+  # The chart makes a claim, and `helm uninstall` leaves it. Or name one of your own.
+  storage: {size: 20Gi, className: ""}
+  existingClaim: ""
+  # A container that runs after each dump, with the volume at /backups, to copy it out of the cluster.
+  upload: {}
+  resources:
+    requests: {cpu: 100m, memory: 64Mi}
+    limits: {memory: 512Mi}
+  restore:
+    # A dump's name, or `latest`. While this is set, every service is stopped and a Job loads that dump.
+    file: ""
+    # Drop what the database holds. Without this, only empty schemas are filled.
+    replace: false
+
 # Each pod may make and take only the calls in files/calls.yaml. The lists below are NetworkPolicy peers that narrow
 # what lies outside the release; an empty list allows any address, on that one port.
 networkPolicy:
@@ -216,6 +313,9 @@ networkPolicy:
   postgresqlTo: []
   natsTo: []
   tracingTo: []
+  # Whole rules, for what sidecars and backup.upload call and for what calls the services' sidecars.
+  extraEgress: []
+  extraIngress: []
 
 # ---- Telemetry
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.chart.balancer import Balancer
+from tests.chart.programs import postgres_programs
 from tests.chart.rendering import COMPONENT
 
 from taheet_launcher.child import Child
@@ -80,6 +81,10 @@ class Cluster:
         self.pods.append(pod)
         return pod
 
+    def claim(self, name):
+        (folder := self.folder / f"claim-{name}").mkdir(exist_ok=True)
+        return folder
+
     def serving(self, component=None):
         return [pod for pod in self.pods if pod.in_service and component in (None, pod.component)]
 
@@ -118,8 +123,11 @@ class Pod:
         self._mounts = {
             each["mountPath"]: self.folder / each["name"] for each in self.container["volumeMounts"]
         }
+        for volume in self.spec["volumes"]:
+            if claim := volume.get("persistentVolumeClaim"):
+                (self.folder / volume["name"]).symlink_to(cluster.claim(claim["claimName"]))
         for folder in self._mounts.values():
-            folder.mkdir()
+            folder.mkdir(exist_ok=True)
         for volume in self.spec["volumes"]:
             for file, text in self._files(volume).items():
                 (self.folder / volume["name"] / file).write_text(text)
@@ -139,10 +147,13 @@ class Pod:
         known = self.cluster.addresses | {path: str(folder) for path, folder in self._mounts.items()}
         text = re.sub(rf"(?<![\w.-])({'|'.join(map(re.escape, known))})\b", lambda m: known[m[0]], text)
         text = re.sub(r"0\.0\.0\.0:(\d+)", lambda m: f"{self.host}:{self.cluster.ports[int(m[1])]}", text)
-        return self.host if text == "0.0.0.0" else text
+        return self.host if text == "*" else text
 
     def environment(self, container):
         inherited = self.cluster.image.environment
+        if container["image"].startswith("postgres:"):
+            version = re.match(r"postgres:(\d+)", container["image"])[1]
+            inherited = {"PATH": f"{postgres_programs(version)}:/usr/bin:/bin"}
         variables = {name: str(self._mounts.get(value, value)) for name, value in inherited.items()}
         for variable in container.get("env", []):
             match variable:
@@ -151,7 +162,10 @@ class Pod:
                 case {"value": text}:
                     value = re.sub(r"\$\((\w+)\)", lambda m: variables[m[1]], self._placed(text))
                 case {"valueFrom": {"secretKeyRef": {"name": secret, "key": key}}}:
-                    value = self.cluster.secrets[secret][key]
+                    if variable["valueFrom"]["secretKeyRef"].get("optional"):
+                        value = self.cluster.secrets[secret].get(key, "")
+                    else:
+                        value = self.cluster.secrets[secret][key]
                 case {"valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}}:
                     value = self.host
                 case _:
@@ -163,6 +177,8 @@ class Pod:
         program, *arguments = container["command"] + container.get("args", [])
         if program == "nats-server":
             found = find_nats_server()
+        elif container["image"].startswith("postgres:"):
+            found = shutil.which(program)
         else:
             found = shutil.which(program, path=self.cluster.image.environment["PATH"])
             assert Path(found).is_relative_to(self.cluster.image.root), f"the image has no {program}"
@@ -175,7 +191,7 @@ class Pod:
         return done.stdout
 
     def launch(self):
-        for container in self.spec.get("initContainers", []):
+        for container in self.spec.get("initContainers") or []:
             self.run(container)
         command, environment = self._command(self.container), self.environment(self.container)
         self.process = Child(self.name, command, self.log, environment=environment)

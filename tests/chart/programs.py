@@ -5,6 +5,7 @@ import functools
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -17,33 +18,49 @@ CONDA_PACKAGES = {
     "kube-apiserver": "kubernetes-server=1.34",
     "etcd": "etcd=3.4",
     "actionlint": "actionlint=1.7",
+    "traefik": "traefik=3.7",
 }
 
 
 @functools.cache
 def conda_program(name):
     """conda-forge's build where micromamba can fetch it, so that versions are known; else the one on PATH."""
-    package = CONDA_PACKAGES[name]
-    prefix = debian.cache_folder() / f"conda-{package.replace('=', '-')}"
-    whole = prefix / ".whole"
-    if not whole.exists() and shutil.which("micromamba"):
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        with (prefix.parent / f"{prefix.name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not whole.exists():
-                _install(package, prefix)
-                whole.touch()
-    if whole.exists():
-        return str(prefix / "bin" / name)
+    # These are self-contained Go programs, and kubernetes-server's dependencies would bring a kubelet.
+    if programs := _conda_programs(CONDA_PACKAGES[name], debian.cache_folder(), "--no-deps"):
+        return str(programs / name)
     return shutil.which(name) or pytest.fail(
         f"{name} is missing: put it on PATH, or install micromamba to have it fetched", pytrace=False
     )
 
 
-def _install(package, prefix):
+def postgres_programs(version):
+    """The folder of that PostgreSQL's programs."""
+    if (installed := Path(f"/usr/lib/postgresql/{version}/bin/initdb")).exists():
+        return installed.parent
+    # Root must run the server as another user, who cannot read root's home folder.
+    cache = Path("/var/cache/taheet") if os.geteuid() == 0 else debian.cache_folder()
+    return _conda_programs(f"postgresql={version}", cache) or pytest.fail(
+        f"PostgreSQL {version} is missing: install it, or install micromamba to have it fetched",
+        pytrace=False,
+    )
+
+
+def _conda_programs(package, cache, *options):
+    prefix = cache / f"conda-{package.replace('=', '-')}"
+    whole = prefix / ".whole"
+    if not whole.exists() and shutil.which("micromamba"):
+        cache.mkdir(parents=True, exist_ok=True)
+        with (cache / f"{prefix.name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not whole.exists():
+                _install(package, prefix, options)
+                whole.touch()
+    return prefix / "bin" if whole.exists() else None
+
+
+def _install(package, prefix, options):
     shutil.rmtree(prefix, ignore_errors=True)
-    # These are self-contained Go programs, and kubernetes-server's dependencies would bring a kubelet.
-    command = ["micromamba", "create", "-qy", "--no-deps", "-p", prefix, "-c", "conda-forge", package]
+    command = ["micromamba", "create", "-qy", *options, "-p", prefix, "-c", "conda-forge", package]
     done = subprocess.run(command, capture_output=True, text=True, timeout=280)
     if done.returncode:
         pytest.fail(f"micromamba could not fetch {package}: {done.stderr.strip()[-300:]}", pytrace=False)

@@ -9,7 +9,15 @@ from tests.chart.programs import conda_program, run
 ROOT = Path(__file__).resolve().parents[2]
 CHART = ROOT / "helm/taheet"
 PRODUCTION = ROOT / "k8s/production/values.yaml"
+FIRST_RELEASE = "a0e8c3b"
 COMPONENT = "app.kubernetes.io/component"
+
+
+def released(folder, path):
+    """That file or folder as release 0.1.0 had it."""
+    run("git", "archive", f"--output={folder}/released.tar", FIRST_RELEASE, path, cwd=ROOT)
+    run("tar", "xf", "released.tar", cwd=folder)
+    return folder / path
 
 
 def load_all(text):

@@ -16,6 +16,8 @@ from taheet_launcher.nats import find_nats_server
 from taheet_launcher.ports import LOOPBACK, free_port
 from taheet_launcher.postgres import LocalPostgres, run_sql
 
+STORING = ["accounts", "matchmaking", "table", "economy", "ranking"]
+
 
 def client(postgres, program, *arguments, environment=None):
     """One of PostgreSQL's own client programs, of the server's version where that is at hand."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from tests.chart.api_server import api_server
 from tests.chart.programs import conda_program, run
-from tests.chart.rendering import CHART, PRODUCTION, ROOT, Objects, load_all, render
+from tests.chart.rendering import CHART, PRODUCTION, ROOT, Objects, load_all, released, render
 
 pytestmark = pytest.mark.slow
 
@@ -118,6 +118,28 @@ def test_it_installs_upgrades_rolls_back_and_uninstalls_with_no_warning(server, 
     # The volumes are still there, so a new install needs the old passwords.
     server.helm("install", "taheet", CHART, "--values", values)
     assert server.get("secret", "taheet-credentials")["data"] == credentials
+
+
+def test_the_first_release_upgrades_with_its_values_reused_and_rolls_back(server, tmp_path):
+    def deployments():
+        return {each["metadata"]["name"]: each["spec"] for each in server.get("deployments")["items"]}
+
+    server.helm("install", "taheet", released(tmp_path, "helm/taheet"), "--set", "ranking.replicas=0")
+    first = deployments()
+    server.helm("upgrade", "taheet", CHART, "--reuse-values")
+    reused = deployments()
+    assert reused.keys() - first.keys() == {"taheet-history"}
+    assert reused["taheet-ranking"]["replicas"] == 0
+    server.helm("upgrade", "taheet", CHART, "--reset-then-reuse-values")
+    assert deployments() == reused
+    server.helm("rollback", "taheet", "1")
+    assert deployments() == first
+
+    server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", "backup.enabled=true")
+    for file, replicas in [("latest", 0), ("", 2)]:
+        server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", f"backup.restore.file={file}")
+        assert deployments()["taheet-table"]["replicas"] == replicas
+        admit_pods(server, Objects(server.get("jobs,cronjobs")["items"]).pod_templates())
 
 
 def test_what_surrounds_the_chart_is_admitted(server):

@@ -6,7 +6,7 @@ import json
 import pytest
 import yaml
 from tests.chart.programs import conda_program, run
-from tests.chart.rendering import CHART, COMPONENT, PRODUCTION, ROOT, render, template
+from tests.chart.rendering import CHART, COMPONENT, PRODUCTION, ROOT, released, render, template
 
 from taheet_launcher.services import SERVICES
 
@@ -17,11 +17,16 @@ CALLS = yaml.safe_load((CHART / "files/calls.yaml").read_text())
 
 @pytest.fixture(scope="module", params=["default", "production"])
 def objects(request):
-    return render({}, *(["--values", PRODUCTION] if request.param == "production" else []))
+    return render(
+        {"backup": {"enabled": True}}, *(["--values", PRODUCTION] if request.param == "production" else [])
+    )
 
 
-def variables(pod):
-    return {each["name"]: each.get("value") for each in pod["spec"]["containers"][0]["env"]}
+def variables(pod, kind="containers"):
+    listed = pod["spec"][kind][-1]["env"]
+    by_name = {each["name"]: each.get("value") for each in listed}
+    assert len(by_name) == len(listed), "Helm 4 refuses a repeated variable"
+    return by_name
 
 
 @pytest.mark.parametrize("values", [CHART / "values.yaml", ROOT / "k8s/kind/values.yaml", PRODUCTION])
@@ -64,6 +69,11 @@ def test_every_group_of_values_refuses_an_unknown_key():
         ("postgresql.external.host=db", "roles.accounts.passwordSecret.name"),
         ("nats.external.user=taheet", "passwordSecret.name"),
         ("httpRoute.enabled=true", "parentRefs"),
+        ("history.replicas=33", "306 PostgreSQL connections"),
+        ("nats.maxStreamSize=1.6Gi", "nats.maxStreamSize"),
+        ("backup.restore.file=latest", "backup.enabled"),
+        ("backup.enabled=true,backup.restore.file=../x", "file"),
+        ("pods.sidecars[0].name=proxy", "image"),
     ],
 )
 def test_a_bad_value_is_refused_by_name(option, named):
@@ -98,6 +108,71 @@ def test_settings_arrive_in_the_form_that_the_services_read():
     assert (economy["TAHEET_LOG_LEVEL"], matchmaking["TAHEET_LOG_LEVEL"]) == ("error", "debug")
     assert (economy["TAHEET_STARTING_COINS"], economy["TAHEET_RATE_LIMITS"]) == ("5000000", "off")
     assert json.loads(matchmaking["TAHEET_QUEUES"]) == queues
+    assert variables(objects.pod("economy"), "initContainers")["TAHEET_LOG_LEVEL"] == "error"
+
+
+def test_values_written_for_the_first_release_still_fit(tmp_path):
+    assert render({}, "--values", released(tmp_path, "k8s/production/values.yaml")).pod("history")
+    at_its_connection_limit = {"table": {"replicas": 20}}
+    assert render(at_its_connection_limit, "--values", released(tmp_path, "helm/taheet/values.yaml"))
+
+
+def test_extras_reach_the_service_its_migration_and_the_jobs_that_use_the_database():
+    url = {"name": "TAHEET_DATABASE_URL", "value": "postgresql://127.0.0.1/taheet"}
+    objects = render(
+        {
+            "backup": {"enabled": True, "upload": {"image": "rclone"}, "restore": {"file": "latest"}},
+            "serviceAccount": {"annotations": {"eks.amazonaws.com/role-arn": "arn"}},
+            "pods": {
+                "sidecars": [{"name": "proxy", "image": "proxy", "securityContext": {"runAsUser": 7}}],
+                "extraEnv": [{"name": "REGION", "value": "me-1"}],
+                "extraEnvFrom": [{"secretRef": {"name": "more"}}],
+                "extraVolumes": [{"name": "socket", "emptyDir": {}}],
+                "extraVolumeMounts": [{"name": "socket", "mountPath": "/socket"}],
+            },
+            "table": {"extraEnv": [url], "sidecars": [{"name": "profiler", "image": "profiler"}]},
+        }
+    )
+    assert objects.named("ServiceAccount", "taheet")["metadata"]["annotations"]
+    for component in [*SERVICES, "audit", "backup", "restore"]:
+        spec = objects.pod(component)["spec"]
+        proxy, *others = spec["initContainers"] + spec["containers"]
+        assert (proxy["name"], proxy["restartPolicy"]) == ("proxy", "Always")
+        assert proxy["securityContext"].items() >= {"runAsUser": 7, "readOnlyRootFilesystem": True}.items()
+        assert ("profiler" in [each["name"] for each in others]) == (component == "table")
+        assert {"name": "socket", "emptyDir": {}} in spec["volumes"]
+        for container in (each for each in others if each["name"] not in ("profiler", "upload")):
+            assert {"name": "REGION", "value": "me-1"} in container["env"]
+            assert container["envFrom"] == [{"secretRef": {"name": "more"}}]
+            assert {"name": "socket", "mountPath": "/socket"} in container["volumeMounts"]
+    for component in ("table", "history"):
+        assert variables(objects.pod(component))[url["name"]] == url["value"]
+    backup = objects.pod("backup")["spec"]
+    assert (backup["initContainers"][-1]["name"], backup["containers"][0]["name"]) == ("backup", "upload")
+
+
+def test_while_a_dump_is_restored_nothing_else_uses_the_database():
+    objects = render({"backup": {"enabled": True, "restore": {"file": "latest"}}}, "--values", PRODUCTION)
+    assert {each["spec"]["replicas"] for each in objects.of("Deployment")} == {0}
+    assert not objects.of("HorizontalPodAutoscaler")
+    assert all(each["spec"]["suspend"] for each in objects.of("CronJob"))
+
+
+@pytest.mark.parametrize(("size", "limit"), [("2Gi", 2**30), ("1.5G", 750_000_000), (4 * 10**9, 2 * 10**9)])
+def test_the_stream_is_limited_to_half_of_the_bundled_volume(size, limit):
+    objects = render({"nats": {"bundled": {"storage": {"size": size}}}})
+    for service in (each for each in SERVICES if "nats" in CALLS[each]):
+        assert variables(objects.pod(service))["TAHEET_NATS_MAX_BYTES"] == str(limit)
+    assert limit < int(variables(objects.pod("nats"))["STORE_BYTES"]) < 2 * limit
+
+
+def test_an_external_database_may_have_an_ipv6_address_and_libpqs_options():
+    external = {"host": "fd00::5", "database": "my db", "caSecret": {"name": ""}}
+    external["options"] = {"sslrootcert": "system", "connect_timeout": 5}
+    pod = render({"postgresql": {"external": external}}, "--values", PRODUCTION).pod("table")
+    assert variables(pod)["TAHEET_DATABASE_URL"] == (
+        "postgresql://taheet_table@[fd00::5]:5432/my%20db?sslmode=verify-full&connect_timeout=5&sslrootcert=system"
+    )
 
 
 def test_with_a_named_secret_every_rendering_is_the_same():
@@ -129,10 +204,10 @@ def test_a_service_has_probes_resources_a_budget_a_spread_and_time_to_drain(obje
 @pytest.mark.parametrize("service", SERVICES)
 def test_a_service_is_given_no_other_services_credentials(objects, service):
     spec = json.dumps(objects.pod(service))
-    for role in {*SERVICES, "auditor"} - {"gateway"}:
+    for role in {*SERVICES, "auditor"} - {"gateway", "history"}:
         given = f"{role}-database-password" in spec or f'"postgresql-{role}"' in spec
-        assert given == (role == service)
-    assert ("operator-token" in spec) == (service == "gateway")
+        assert given == (role == {"history": "table"}.get(service, service))
+    assert ("operator-token" in spec) == (service in ("gateway", "accounts", "economy"))
     assert "postgres-password" not in spec
 
 
@@ -142,7 +217,8 @@ def test_network_policies_allow_the_listed_calls_and_no_others(objects):
     }
     labels.setdefault("postgresql", {"cnpg.io/cluster": "postgresql"})
     labels.setdefault("nats", {"app.kubernetes.io/name": "nats"})
-    for caller, callee in itertools.product(CALLS, labels.keys() - {"test"}):
+    labels["restore"] = labels["backup"] | {COMPONENT: "restore"}
+    for caller, callee in itertools.product(CALLS, labels.keys() - {"test", "backup-volume"}):
         port = {"postgresql": 5432, "nats": 4222}.get(callee, 8080)
         assert objects.allows(labels[caller], labels[callee], port) == (callee in CALLS[caller]), (
             caller,
@@ -156,5 +232,9 @@ def test_network_policies_allow_the_listed_calls_and_no_others(objects):
 def test_both_ways_in_are_set_up_for_long_streams():
     objects = render({"ingress": {"enabled": True}}, "--values", PRODUCTION)
     assert objects.of("HTTPRoute")[0]["spec"]["rules"][0]["timeouts"] == {"request": "0s"}
-    assert objects.of("Ingress")[0]["metadata"]["annotations"]["nginx.org/proxy-buffering"] == "False"
+    annotations = objects.of("Ingress")[0]["metadata"]["annotations"]
+    assert annotations["nginx.org/proxy-buffering"] == "False"
+    # Contour reads 0s as Envoy's default of 15 s, and Cilium takes only a duration.
+    assert annotations["projectcontour.io/response-timeout"] == "infinity"
+    assert annotations["ingress.cilium.io/request-timeout"] == "0s"
     assert [port["name"] for port in objects.named("Service", "taheet")["spec"]["ports"]] == ["http"]

@@ -1,5 +1,6 @@
 -- A role and a schema for each service, and a role that reads them all, for audits and backups.
--- Run it once with psql 15 or later, as a superuser, in an empty database. Passwords come from the environment.
+-- Run it once with psql 15 or later, in an empty database, as a superuser or as that database's owner with
+-- CREATEROLE. Passwords come from the environment.
 \set ON_ERROR_STOP on
 \getenv accounts ACCOUNTS_PASSWORD
 \getenv matchmaking MATCHMAKING_PASSWORD
@@ -14,11 +15,22 @@ CREATE ROLE taheet_matchmaking LOGIN PASSWORD :'matchmaking';
 CREATE ROLE taheet_table LOGIN PASSWORD :'table';
 CREATE ROLE taheet_economy LOGIN PASSWORD :'economy';
 CREATE ROLE taheet_ranking LOGIN PASSWORD :'ranking';
-CREATE ROLE taheet_auditor LOGIN PASSWORD :'auditor' IN ROLE pg_read_all_data;
+CREATE ROLE taheet_auditor LOGIN PASSWORD :'auditor';
 
-CREATE SCHEMA AUTHORIZATION taheet_accounts;
-CREATE SCHEMA AUTHORIZATION taheet_matchmaking;
-CREATE SCHEMA AUTHORIZATION taheet_table;
-CREATE SCHEMA AUTHORIZATION taheet_economy;
-CREATE SCHEMA AUTHORIZATION taheet_ranking;
+DO $$
+DECLARE
+  service text;
+BEGIN
+  FOREACH service IN ARRAY '{taheet_accounts,taheet_matchmaking,taheet_table,taheet_economy,taheet_ranking}'::text[]
+  LOOP
+    -- Only a member of a role can give it a schema, unless it is a superuser.
+    EXECUTE format('GRANT %I TO CURRENT_USER', service);
+    EXECUTE format('CREATE SCHEMA AUTHORIZATION %I', service);
+    -- Not pg_read_all_data, which from PostgreSQL 16 an administrator cannot grant without a superuser's leave.
+    EXECUTE format('GRANT USAGE ON SCHEMA %I TO taheet_auditor', service);
+    EXECUTE format('ALTER DEFAULT PRIVILEGES FOR ROLE %I GRANT SELECT ON TABLES TO taheet_auditor', service);
+    EXECUTE format('ALTER DEFAULT PRIVILEGES FOR ROLE %I GRANT SELECT ON SEQUENCES TO taheet_auditor', service);
+  END LOOP;
+END
+$$;
 COMMIT;

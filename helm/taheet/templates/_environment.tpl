@@ -15,22 +15,44 @@
 {{- end }}
 {{- end }}
 
+{{/* (root, role): its user and passwordSecret. */}}
+{{- define "taheet.login" -}}
+{{- $ := first . }}
+{{- $role := eq (last .) "history" | ternary "table" (last .) }}
+{{- if $.Values.postgresql.external.host }}
+{{- get $.Values.postgresql.external.roles $role | toYaml }}
+{{- else -}}
+user: taheet_{{ $role }}
+passwordSecret: {name: {{ include "taheet.secretName" $ | quote }}, key: {{ $role }}-database-password}
+{{- end }}
+{{- end }}
+
+{{/* libpq does not read + as a space. */}}
+{{- define "taheet.urlPart" -}}
+{{ urlquery . | replace "+" "%20" }}
+{{- end }}
+
+{{/* (root, user or "") */}}
+{{- define "taheet.databaseUrl" -}}
+{{- $ := first . }}
+{{- $external := $.Values.postgresql.external -}}
+postgresql://{{ with last . }}{{ include "taheet.urlPart" . }}@{{ end }}
+{{- if $external.host }}
+{{- contains ":" $external.host | ternary (printf "[%s]" (trimAll "[]" $external.host)) $external.host }}:{{ $external.port }}/
+{{- include "taheet.urlPart" $external.database }}?sslmode={{ $external.sslMode }}
+{{- if $external.caSecret.name }}&sslrootcert=/etc/taheet/postgresql-ca.crt{{ end }}
+{{- range $name, $value := $external.options }}&{{ $name }}={{ include "taheet.urlPart" (toString $value) }}{{ end }}
+{{- else }}
+{{- include "taheet.name" (list $ "postgresql") }}:5432/taheet?sslmode=disable
+{{- end }}
+{{- end }}
+
 {{/* (root, role) */}}
 {{- define "taheet.databaseEnvironment" -}}
-{{- $ := first . }}
-{{- $role := last . }}
-{{- $external := $.Values.postgresql.external }}
-{{- if $external.host }}
-{{- $login := get $external.roles $role }}
-{{- $authority := $external.caSecret.name | empty | ternary "" "&sslrootcert=/etc/taheet/postgresql-ca.crt" -}}
+{{- $login := include "taheet.login" . | fromYaml -}}
 - name: TAHEET_DATABASE_URL
-  value: "postgresql://{{ urlquery $login.user }}@{{ $external.host }}:{{ $external.port }}/{{ urlquery $external.database }}?sslmode={{ $external.sslMode }}{{ $authority }}"
+  value: {{ include "taheet.databaseUrl" (list (first .) $login.user) | quote }}
 {{ include "taheet.secretVariable" (list "TAHEET_DATABASE_PASSWORD" $login.passwordSecret.name $login.passwordSecret.key) }}
-{{- else -}}
-- name: TAHEET_DATABASE_URL
-  value: "postgresql://taheet_{{ $role }}@{{ include "taheet.name" (list $ "postgresql") }}:5432/taheet?sslmode=disable"
-{{ include "taheet.secretVariable" (list "TAHEET_DATABASE_PASSWORD" (include "taheet.secretName" $) (printf "%s-database-password" $role)) }}
-{{- end }}
 {{- end }}
 
 {{- define "taheet.natsEnvironment" -}}
@@ -53,21 +75,71 @@
 {{- end }}
 {{- end }}
 
-{{/* (root, service) */}}
+{{/* The size limit of the stream. Empty leaves it to the services. */}}
+{{- define "taheet.streamBytes" -}}
+{{- if .Values.nats.maxStreamSize }}
+{{- include "taheet.bytes" .Values.nats.maxStreamSize }}
+{{- else if not .Values.nats.external.urls }}
+{{- div (include "taheet.bytes" .Values.nats.bundled.storage.size) 2 }}
+{{- end }}
+{{- end }}
+
+{{/* What the bundled JetStream may fill. The rest of its volume is for the file system and for compacting. */}}
+{{- define "taheet.storeBytes" -}}
+{{ div (mul (include "taheet.bytes" .Values.nats.bundled.storage.size) 3) 4 }}
+{{- end }}
+
+{{/* (root, service): the `settings` that it is given, the most particular last. History has the table's too. */}}
+{{- define "taheet.settings" -}}
+{{- $values := (first .).Values }}
+{{- $all := dict }}
+{{- range list $values.settings (eq (last .) "history" | ternary $values.table.settings dict) (get $values (last .)).settings }}
+{{- range $name, $value := . }}{{ $_ := set $all $name $value }}{{ end }}
+{{- end }}
+{{- include "taheet.variables" $all }}
+{{- end }}
+
+{{/* (root, component, variables): `env` and `envFrom`. The last of a name wins, since Helm 4 refuses repeats. */}}
+{{- define "taheet.withExtraEnvironment" -}}
+{{- $it := initial . }}
+{{- $all := concat (last . | fromYamlArray) (include "taheet.extras" (append $it "extraEnv") | fromJsonArray) }}
+{{- $last := dict }}
+{{- range $place, $variable := $all }}{{ $_ := set $last $variable.name $place }}{{ end -}}
+env:
+  {{- range $place, $variable := $all }}
+  {{- if eq $place (get $last $variable.name) }}
+  {{- list $variable | toYaml | nindent 2 }}
+  {{- end }}
+  {{- end }}
+{{- with include "taheet.extras" (append $it "extraEnvFrom") | fromJsonArray }}
+envFrom: {{ toJson . }}
+{{- end }}
+{{- end }}
+
+{{/* (root, service): all but its `settings`. */}}
 {{- define "taheet.environment" -}}
 {{- $ := first . }}
 {{- $service := last . }}
 {{- $own := get $.Values $service }}
 {{- $secret := include "taheet.secretName" $ }}
-{{- $variables := dict "TAHEET_HOST" "0.0.0.0" "TAHEET_PORT" 8080 "TAHEET_ADMIN_PORT" 9090 }}
+{{- $variables := dict "TAHEET_HOST" "*" "TAHEET_PORT" 8080 "TAHEET_ADMIN_PORT" 9090 }}
 {{- $_ := set $variables "TAHEET_DRAIN_DELAY_SECONDS" $own.drain.delaySeconds }}
 {{- $_ := set $variables "TAHEET_DRAIN_SECONDS" $own.drain.seconds }}
 {{- with $.Values.tracing.endpoint }}
 {{- $_ := set $variables "TAHEET_OTLP_ENDPOINT" . }}
 {{- $_ := set $variables "TAHEET_TRACE_SAMPLE_RATIO" $.Values.tracing.sampleRatio }}
 {{- end }}
+{{- if $.Values.mutualTls.secretName }}
+{{- $_ := set $variables "TAHEET_TLS_CERT_FILE" "/etc/taheet/services.crt" }}
+{{- $_ := set $variables "TAHEET_TLS_KEY_FILE" "/etc/taheet/services.key" }}
+{{- $_ := set $variables "TAHEET_TLS_CA_FILE" "/etc/taheet/services-ca.crt" }}
+{{- $_ := set $variables "TAHEET_TLS_SERVER_NAME" $.Values.mutualTls.serverName }}
+{{- end }}
 {{- include "taheet.secretVariable" (list "TAHEET_SERVICE_TOKEN" $secret "service-token") }}
-{{- if eq $service "gateway" }}
+- name: TAHEET_SERVICE_TOKEN_ALSO
+  valueFrom:
+    secretKeyRef: {name: {{ $secret | quote }}, key: service-token-also, optional: true}
+{{- if has $service (list "gateway" "accounts" "economy") }}
 {{ include "taheet.secretVariable" (list "TAHEET_OPERATOR_TOKEN" $secret "operator-token") }}
 {{- else if eq $service "table" }}
 - name: TAHEET_ADVERTISE_HOST
@@ -81,15 +153,10 @@
 {{- $_ := set $variables "TAHEET_MIGRATE_ON_START" false }}
 {{- else if eq $callee "nats" }}
 {{ include "taheet.natsEnvironment" $ }}
+{{- with include "taheet.streamBytes" $ }}{{ $_ := set $variables "TAHEET_NATS_MAX_BYTES" . }}{{ end }}
 {{- else }}
 {{- $_ := set $variables (printf "TAHEET_%s_ADDRESS" (upper $callee)) (printf "%s:8080" (include "taheet.name" (list $ $callee))) }}
 {{- end }}
 {{- end }}
-{{- range list $.Values.settings $own.settings }}
-{{- range $name, $value := . }}{{ $_ := set $variables $name $value }}{{ end }}
-{{- end }}
 {{- include "taheet.variables" $variables }}
-{{- with $own.extraEnv }}
-{{ toYaml . }}
-{{- end }}
 {{- end }}

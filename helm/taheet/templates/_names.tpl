@@ -1,10 +1,10 @@
 {{/* Templates that take a list are given the root context first. */}}
 
 {{- define "taheet.services" -}}
-gateway accounts matchmaking table economy ranking
+gateway accounts matchmaking table history economy ranking
 {{- end }}
 
-{{/* The services that have a database. */}}
+{{/* The services that own a schema. History reads the table's. */}}
 {{- define "taheet.storingServices" -}}
 accounts matchmaking table economy ranking
 {{- end }}
@@ -62,8 +62,15 @@ labels:
 {{ get ((first .).Files.Get "files/calls.yaml" | fromYaml) (last .) | default list | join " " }}
 {{- end }}
 
-{{/* Not empty if the audit has a role to run as. */}}
+{{/* Not empty if the audit and the backup have a role to run as. */}}
 {{- define "taheet.canAudit" -}}
 {{- $external := .Values.postgresql.external }}
 {{- if or (not $external.host) $external.roles.auditor.passwordSecret.name }}yes{{ end }}
+{{- end }}
+
+{{/* A Kubernetes quantity, such as 2Gi, in bytes. */}}
+{{- define "taheet.bytes" -}}
+{{- $units := dict "" 1 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
+{{- $text := kindIs "string" . | ternary . (toJson .) }}
+{{- mulf (regexFind "^[0-9.]+" $text) (get $units (regexFind "[A-Za-z]*$" $text)) | int64 }}
 {{- end }}

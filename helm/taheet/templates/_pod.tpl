@@ -54,6 +54,11 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{- $_ := set $files "nats-ca.crt" $.Values.nats.external.caSecret }}
 {{- $_ := set $files "nats.creds" $.Values.nats.external.credentialsSecret }}
 {{- end }}
+{{- if has (last .) (include "taheet.services" . | splitList " ") }}
+{{- range $file, $key := dict "services.crt" "tls.crt" "services.key" "tls.key" "services-ca.crt" "ca.crt" }}
+{{- $_ := set $files $file (dict "name" $.Values.mutualTls.secretName "key" $key) }}
+{{- end }}
+{{- end }}
 {{- range $file, $secret := $files }}
 {{- if $secret.name }}
 {{ $file }}: {{ toJson $secret }}
@@ -67,6 +72,9 @@ volumeMounts:
   - {name: tmp, mountPath: /tmp}
   {{- if include "taheet.secretFiles" . }}
   - {name: secrets, mountPath: /etc/taheet, readOnly: true}
+  {{- end }}
+  {{- range include "taheet.extras" (append . "extraVolumeMounts") | fromJsonArray }}
+  - {{ toJson . }}
   {{- end }}
 {{- end }}
 
@@ -86,6 +94,19 @@ volumes:
             items: [{key: {{ $secret.key | quote }}, path: {{ $file }}}]
         {{- end }}
   {{- end }}
+  {{- range include "taheet.extras" (append . "extraVolumes") | fromJsonArray }}
+  - {{ toJson . }}
+  {{- end }}
+{{- end }}
+
+{{/* A `storage` group of values. */}}
+{{- define "taheet.claimSpec" -}}
+accessModes: [ReadWriteOnce]
+{{- with .className }}
+storageClassName: {{ . | quote }}
+{{- end }}
+resources:
+  requests: {storage: {{ .size | quote }}}
 {{- end }}
 
 {{/* A bundled store's `storage` values. */}}
@@ -95,10 +116,46 @@ volumeClaimTemplates:
     kind: PersistentVolumeClaim
     metadata: {name: data}
     spec:
-      accessModes: [ReadWriteOnce]
-      {{- with .className }}
-      storageClassName: {{ . | quote }}
-      {{- end }}
-      resources:
-        requests: {storage: {{ .size | quote }}}
+      {{- include "taheet.claimSpec" . | nindent 6 }}
+{{- end }}
+
+{{/* (root, component) */}}
+{{- define "taheet.podMetadata" -}}
+{{- $pods := (first .).Values.pods -}}
+labels:
+  {{- merge (include "taheet.labels" . | fromYaml) $pods.labels | toYaml | nindent 2 }}
+{{- with $pods.annotations }}
+annotations:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{/* (root, component, key): the list under that key in `pods`, then the service's own, as JSON. */}}
+{{- define "taheet.extras" -}}
+{{- $values := (first .).Values }}
+{{- $component := index . 1 }}
+{{- $groups := list $values.pods }}
+{{- /* Whatever the table's variables say of its database holds for history, and they may name files. */}}
+{{- if and (eq $component "history") (ne (last .) "sidecars") }}{{ $groups = append $groups $values.table }}{{ end }}
+{{- if has $component (include "taheet.services" . | splitList " ") }}{{ $groups = append $groups (get $values $component) }}{{ end }}
+{{- $all := list }}
+{{- range $groups }}{{ $all = concat $all (get . (last $) | default list) }}{{ end }}
+{{- $all | default list | toJson }}
+{{- end }}
+
+{{/* (root, component): Kubernetes' own kind of sidecar, which starts before migrations and lets a Job end. */}}
+{{- define "taheet.sidecars" -}}
+{{- $sidecars := list }}
+{{- range include "taheet.extras" (append . "sidecars") | fromJsonArray }}
+{{- $sidecars = append $sidecars (mergeOverwrite (include "taheet.containerSecurity" . | fromYaml) . (dict "restartPolicy" "Always")) }}
+{{- end }}
+{{- toJson $sidecars }}
+{{- end }}
+
+{{/* (root, probe, period, failures): a bundled store's timing, which `pods.probes` can only loosen. */}}
+{{- define "taheet.storeProbe" -}}
+{{- $asked := get (first .).Values.pods.probes (index . 1) -}}
+periodSeconds: {{ max $asked.periodSeconds (index . 2) }}
+timeoutSeconds: {{ max $asked.timeoutSeconds 5 }}
+failureThreshold: {{ max $asked.failureThreshold (index . 3) }}
 {{- end }}

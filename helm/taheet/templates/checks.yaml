@@ -1,7 +1,8 @@
+{{- include "taheet.addMissingValues" . }}
 {{- /* Faults that lie between values, where the schema cannot see them. This renders nothing. */}}
 
 {{- /* Left for superusers, the audit, backups and a person with psql. */}}
-{{- $connections := 20 }}
+{{- $connections := 8 }}
 {{- range $service := include "taheet.services" . | splitList " " }}
 {{- $own := get $.Values $service }}
 {{- if and $own.autoscaling.enabled (gt (int $own.autoscaling.minReplicas) (int $own.autoscaling.maxReplicas)) }}
@@ -22,8 +23,8 @@
 {{- fail (printf "an external PostgreSQL needs postgresql.external.roles.%s.passwordSecret.name" $service) }}
 {{- end }}
 {{- end }}
-{{- if and (hasPrefix "verify" .sslMode) (not .caSecret.name) }}
-{{- fail (printf "sslMode %s needs postgresql.external.caSecret.name" .sslMode) }}
+{{- if and (hasPrefix "verify" .sslMode) (not .caSecret.name) (not (get (.options | default dict) "sslrootcert")) }}
+{{- fail (printf "sslMode %s needs postgresql.external.caSecret.name, or options.sslrootcert: system" .sslMode) }}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -36,4 +37,15 @@
 
 {{- if and .Values.httpRoute.enabled (not .Values.httpRoute.parentRefs) }}
 {{- fail "httpRoute.enabled needs httpRoute.parentRefs, the Gateways to attach to" }}
+{{- end }}
+
+{{- if and .Values.backup.enabled (not (include "taheet.canAudit" .)) }}
+{{- fail "backup.enabled needs postgresql.external.roles.auditor.passwordSecret.name, the role that reads every schema" }}
+{{- end }}
+{{- if and .Values.backup.restore.file (not .Values.backup.enabled) }}
+{{- fail "backup.restore.file needs backup.enabled, which mounts the volume that holds it" }}
+{{- end }}
+
+{{- if and (not .Values.nats.external.urls) (gt (include "taheet.streamBytes" . | int64) (include "taheet.storeBytes" . | int64)) }}
+{{- fail "nats.maxStreamSize is above three quarters of nats.bundled.storage.size, which is all that JetStream may fill" }}
 {{- end }}

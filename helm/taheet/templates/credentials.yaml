@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -5,6 +6,10 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels:
     {{- include "taheet.labels" (list . "credentials") | nindent 4 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
 automountServiceAccountToken: false
 {{- if not .Values.secrets.existingSecret }}
 {{- $kept := (lookup "v1" "Secret" .Release.Namespace (include "taheet.secretName" .)).data | default dict }}

@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- $labels := include "taheet.labels" (list . "monitoring") | fromYaml }}
 {{- with .Values.monitoring.serviceMonitor }}
 {{- if .enabled }}

@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- if not .Values.nats.external.urls }}
 {{- $it := list . "nats" }}
 apiVersion: v1
@@ -46,22 +47,19 @@ spec:
             {{- include "taheet.secretVariable" (list "PASSWORD" (include "taheet.secretName" .) "nats-password") | nindent 12 }}
             # NATS parses a variable as configuration, and would read a bare 10k as a number.
             - {name: QUOTED_PASSWORD, value: "'$(PASSWORD)'"}
+            - {name: STORE_BYTES, value: {{ include "taheet.storeBytes" . | quote }}}
           ports:
             - {name: nats, containerPort: 4222}
             - {name: monitor, containerPort: 8222}
           startupProbe:
             httpGet: {path: /healthz, port: monitor}
-            periodSeconds: 2
-            timeoutSeconds: 5
-            failureThreshold: 150
+            {{- include "taheet.storeProbe" (list . "startup" 2 150) | nindent 12 }}
           readinessProbe:
             httpGet: {path: "/healthz?js-server-only=true", port: monitor}
-            periodSeconds: 5
-            timeoutSeconds: 5
+            {{- include "taheet.storeProbe" (list . "readiness" 5 3) | nindent 12 }}
           livenessProbe:
             httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}
-            periodSeconds: 20
-            timeoutSeconds: 5
+            {{- include "taheet.storeProbe" (list . "liveness" 20 3) | nindent 12 }}
           resources: {{ toJson .Values.nats.bundled.resources }}
           volumeMounts:
             - {name: data, mountPath: /data}

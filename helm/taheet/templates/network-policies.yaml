@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- /* (direction, peers, port): a rule for something outside the release. With no peers it allows any. */}}
 {{- define "taheet.outsideRule" -}}
 - ports: [{protocol: TCP, port: {{ index . 2 }}}]
@@ -24,6 +25,7 @@
 {{- if not .Values.postgresql.external.host }}{{ $components = append $components "postgresql" }}{{ end }}
 {{- if not .Values.nats.external.urls }}{{ $components = append $components "nats" }}{{ end }}
 {{- if include "taheet.canAudit" . }}{{ $components = append $components "audit" }}{{ end }}
+{{- if .Values.backup.enabled }}{{ $components = concat $components (list "backup" "restore") }}{{ end }}
 {{- $natsPorts := list }}
 {{- range .Values.nats.external.urls }}
 {{- $natsPorts = append $natsPorts (regexFind "[0-9]+$" .) | uniq }}
@@ -40,7 +42,7 @@ spec:
     matchLabels:
       {{- include "taheet.selector" (list $ $component) | nindent 6 }}
   policyTypes: [Ingress, Egress]
-  {{- if ne $component "audit" }}
+  {{- if not (has $component (list "audit" "backup" "restore")) }}
   ingress:
     {{- range $caller := $components }}
     {{- if has $component (get $calls $caller | default list) }}
@@ -56,6 +58,9 @@ spec:
     {{- end }}
     {{- if has $component $services }}
     {{- include "taheet.outsideRule" (list "from" $outside.metricsFrom 9090) | nindent 4 }}
+    {{- range $outside.extraIngress }}
+    - {{ toJson . }}
+    {{- end }}
     {{- end }}
   {{- end }}
   {{- with get $calls $component }}
@@ -77,6 +82,9 @@ spec:
     {{- end }}
     {{- if and $.Values.tracing.endpoint (has $component $services) }}
     {{- include "taheet.outsideRule" (list "to" $outside.tracingTo (regexFind "[0-9]+$" $.Values.tracing.endpoint)) | nindent 4 }}
+    {{- end }}
+    {{- range $outside.extraEgress }}
+    - {{ toJson . }}
     {{- end }}
   {{- end }}
 {{- end }}

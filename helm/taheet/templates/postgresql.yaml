@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- if not .Values.postgresql.external.host }}
 {{- $it := list . "postgresql" }}
 {{- $secret := include "taheet.secretName" . }}
@@ -54,13 +55,11 @@ spec:
           ports:
             - {name: postgresql, containerPort: 5432}
           {{- /* Over TCP, because the server that runs roles.sql on a first start listens only on its socket. */}}
-          {{- range $probe, $failures := dict "startupProbe" 120 "readinessProbe" 3 "livenessProbe" 12 }}
-          {{ $probe }}:
+          {{- range $probe, $failures := dict "startup" 120 "readiness" 3 "liveness" 12 }}
+          {{ $probe }}Probe:
             exec:
               command: [pg_isready, --host, 127.0.0.1, --port, "5432", --username, postgres]
-            periodSeconds: 5
-            timeoutSeconds: 5
-            failureThreshold: {{ $failures }}
+            {{- include "taheet.storeProbe" (list $ $probe 5 $failures) | nindent 12 }}
           {{- end }}
           resources: {{ toJson .Values.postgresql.bundled.resources }}
           volumeMounts:

@@ -1,10 +1,13 @@
+{{- include "taheet.addMissingValues" . }}
 {{- with .Values.ingress }}
 {{- if .enabled }}
 {{- $streams := dict
   "nginx.ingress.kubernetes.io/proxy-buffering" "off"
   "nginx.ingress.kubernetes.io/proxy-read-timeout" "3600"
   "nginx.org/proxy-buffering" "False"
-  "nginx.org/proxy-read-timeout" "3600s" }}
+  "nginx.org/proxy-read-timeout" "3600s"
+  "projectcontour.io/response-timeout" "infinity"
+  "ingress.cilium.io/request-timeout" "0s" }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress

@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- range $service := include "taheet.services" . | splitList " " }}
 {{- $it := list $ $service }}
 ---
@@ -12,7 +13,7 @@ spec:
     matchLabels:
       {{- include "taheet.selector" $it | nindent 6 }}
 {{- with (get $.Values $service).autoscaling }}
-{{- if .enabled }}
+{{- if and .enabled (not $.Values.backup.restore.file) }}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . -}}
 apiVersion: v1
 kind: Service
 metadata:
@@ -12,6 +13,9 @@ metadata:
 spec:
   {{- with .Values.gateway.service }}
   type: {{ .type }}
+  {{- with .ipFamilyPolicy }}
+  ipFamilyPolicy: {{ . }}
+  {{- end }}
   {{- if eq .type "LoadBalancer" }}
   # Keeps each player's own address, by which sign-ups are limited.
   externalTrafficPolicy: Local
@@ -37,7 +41,7 @@ spec:
   clusterIP: None
   ports:
     {{- if ne $service "gateway" }}
-    - {name: grpc, port: 8080, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+    - {name: grpc, port: 8080, targetPort: grpc, appProtocol: {{ $.Values.mutualTls.secretName | empty | ternary "kubernetes.io/h2c" "tls" }}}
     {{- end }}
     - {name: admin, port: 9090, targetPort: admin}
   selector:

@@ -1,3 +1,4 @@
+{{- include "taheet.addMissingValues" . }}
 {{- $it := list . "test" -}}
 apiVersion: v1
 kind: Pod
