@@ -9,6 +9,9 @@ inputs:
     # The public API only.
     paths:
       - ../proto/taheet/accounts/v1/accounts.proto
+      - ../proto/taheet/accounts/v1/devices.proto
+      - ../proto/taheet/accounts/v1/openid.proto
+      - ../proto/taheet/accounts/v1/recovery.proto
       - ../proto/taheet/api/v1/api.proto
       - ../proto/taheet/economy/v1/economy.proto
       - ../proto/taheet/game/v1/game.proto

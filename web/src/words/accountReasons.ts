@@ -18,9 +18,51 @@ export const accountReasons: Record<string, Phrase> = {
   PASSWORD_TOO_SHORT: phrase("A password needs at least 8 characters.", "كلمة المرور 8 خانات على الأقل."),
   PASSWORD_TOO_LONG: phrase("That password is too long.", "كلمة المرور طويلة جدًا."),
   ALREADY_REGISTERED: phrase("You already have a username.", "لديك اسم مستخدم بالفعل."),
-  NOT_REGISTERED: phrase("A guest has no password to change.", "ليس للضيف كلمة مرور ليغيّرها."),
+  NOT_REGISTERED: phrase("Add a username and a password first.", "أضف اسم مستخدم وكلمة مرور أولًا."),
   WRONG_CREDENTIALS: phrase("Wrong username or password.", "اسم المستخدم أو كلمة المرور غير صحيحة."),
   TOO_MANY_ATTEMPTS: phrase("Too many wrong passwords.", "أُدخلت كلمة مرور خاطئة مرات كثيرة."),
   SESSION_ENDED: signInAgain,
   PLAYER_BANNED: phrase("This account is banned.", "هذا الحساب محظور."),
+  USERNAME_AMBIGUOUS: phrase(
+    "Several accounts have spellings of this username. Type it exactly as you registered it.",
+    "لهذا الاسم أكثر من حساب بإملاء مختلف. اكتبه تمامًا كما سجّلته.",
+  ),
+  MAIL_NOT_OFFERED: phrase(
+    "This server sends no mail. Use recovery codes.",
+    "هذا الخادم لا يرسل بريدًا. استعمل رموز الاستعادة.",
+  ),
+  EMAIL_INVALID: phrase("That is not an e-mail address.", "هذا ليس عنوان بريد إلكتروني صحيحًا."),
+  EMAIL_TAKEN: phrase("Another account already has this address.", "هذا العنوان مستعمل في حساب آخر."),
+  TOO_MANY_MAILS: phrase("You have asked for too much mail.", "طلبت رسائل كثيرة."),
+  MAIL_LINK_INVALID: phrase(
+    "This link has been used, has expired or is incomplete. Ask for another.",
+    "هذا الرابط مستعمل أو منتهٍ أو ناقص. اطلب غيره.",
+  ),
+  RECOVERY_CODE_INVALID: phrase(
+    "That code is wrong, has been used or was replaced by newer ones.",
+    "الرمز غير صحيح، أو استُعمل من قبل، أو حلّت محلّه رموز أحدث.",
+  ),
+  PROVIDER_UNKNOWN: phrase("That way to sign in is no longer offered.", "طريقة الدخول هذه لم تعد متاحة."),
+  PROVIDER_UNAVAILABLE: phrase(
+    "The sign-in service is not answering. Try again later.",
+    "خدمة الدخول لا تستجيب. حاول لاحقًا.",
+  ),
+  PROVIDER_REFUSED: phrase(
+    "The sign-in service did not confirm who you are. Start again.",
+    "لم تؤكّد خدمة الدخول هويتك. ابدأ من جديد.",
+  ),
+  PROVIDER_CANCELLED: phrase("You cancelled, so nothing has changed.", "ألغيت العملية، فلم يتغيّر شيء."),
+  PROVIDER_VISIT_INVALID: phrase(
+    "This sign-in took too long, or began in another browser. Start again.",
+    "انتهت مهلة الدخول، أو أنه بدأ في متصفح آخر. ابدأ من جديد.",
+  ),
+  IDENTITY_TAKEN: phrase("That account is linked to another player.", "هذا الحساب مربوط بلاعب آخر."),
+  PROVIDER_ALREADY_LINKED: phrase(
+    "You have linked another account of that service. Unlink it first.",
+    "سبق أن ربطت حسابًا آخر من هذه الخدمة. فكّ ربطه أولًا.",
+  ),
+  LAST_WAY_IN: phrase(
+    "It is your only way to sign in. Add a password first.",
+    "هذه وسيلتك الوحيدة للدخول. أضف كلمة مرور أولًا.",
+  ),
 };
