@@ -101,11 +101,21 @@ class Channel:
                 raise
 
     async def attempt(
-        self, request: Message, response_type: type[Response], silence: float, *, signed: bool = True
+        self,
+        request: Message,
+        response_type: type[Response],
+        silence: float,
+        *,
+        signed: bool = True,
+        again: bool = False,
     ) -> AsyncGenerator[Response, None]:
-        """One attempt, and a second with a new token if the gateway turns the first away unread."""
+        """One attempt, and a second with a new token if the gateway turns the first away unread.
+
+        A call that is sent `again` keeps its token while it can: the first may have ended the sign-in, and
+        then only the same token gets the lost answer.
+        """
         renewable = signed and bool(self.refresh_token)
-        if renewable and time.time() >= self._refresh_at:
+        if renewable and not again and time.time() >= self._refresh_at:
             await self._refresh_early()
         for last_try in (not renewable, True):
             token = self.access_token if signed else ""
@@ -141,11 +151,11 @@ class Channel:
         """A unary call. One that is not `repeatable` is sent again only if it never left this machine."""
         backoff = Backoff(self.patience.call)
         seconds = max(seconds, self.patience.attempt)
+        again = False
         while True:
             try:
-                replies = [
-                    reply async for reply in self.attempt(request, response_type, seconds, signed=signed)
-                ]
+                attempt = self.attempt(request, response_type, seconds, signed=signed, again=again)
+                replies = [reply async for reply in attempt]
                 if not replies:
                     raise unreachable(f"{self.transport.url} answered with no message")
                 return replies[0]
@@ -153,6 +163,7 @@ class Channel:
                 if not repeatable and not (isinstance(refusal, Unreachable) and not refusal.sent):
                     raise
                 await backoff.after(refusal)
+                again = True
 
     async def pages(self, request: Any, response_type: type[Response]) -> AsyncGenerator[Response, None]:
         """Fetch a list's pages, each only when the one before has been used."""

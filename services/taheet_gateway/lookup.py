@@ -1,7 +1,6 @@
 """A question to another service that many callers may ask at once, and that strangers can provoke."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
@@ -29,7 +28,8 @@ class SharedLookup(Generic[Answer]):
 
     async def _run(self) -> Answer:
         async with self._turn:
-            await asyncio.sleep(self._not_before - time.monotonic())
+            clock = asyncio.get_running_loop().time
+            await asyncio.sleep(self._not_before - clock())
             self._running, self._next = self._next, None
-            self._not_before = time.monotonic() + self._gap
+            self._not_before = clock() + self._gap
             return await self._ask()

@@ -17,7 +17,12 @@ class GatewaySettings(ServiceSettings):
     trusted_proxies: str = Field(
         "", description="Addresses or CIDR networks, with commas, whose `X-Forwarded-For` is believed."
     )
-    heartbeat_seconds: float = Field(10, ge=1, description="A stream this quiet is sent an empty message.")
+    heartbeat_seconds: float = Field(
+        10,
+        ge=1,
+        description="A stream this quiet is sent an empty message. Keep it at 15 or less: the web client "
+        "gives a stream up after 20.",
+    )
     call_timeout_seconds: float = Field(
         30, gt=0, description="The longest that a unary call may take; `grpc-timeout` can shorten it."
     )
@@ -42,11 +47,25 @@ class GatewaySettings(ServiceSettings):
     sign_ups_per_hour: float = Field(
         120, gt=0, description="The sustained rate of new guests from one address."
     )
-    sign_up_burst: int = Field(40, ge=1, description="How many new guests may come at once from one address.")
+    sign_up_burst: int = Field(60, ge=1, description="How many new guests may come at once from one address.")
     password_calls_per_minute: float = Field(
         20, gt=0, description="The sustained rate of calls that carry a password, from one address."
     )
-    password_call_burst: int = Field(30, ge=1, description="How many of those may come at once.")
+    password_call_burst: int = Field(60, ge=1, description="How many of those may come at once.")
+    mail_calls_per_hour: float = Field(
+        60, gt=0, description="The sustained rate of calls that send mail, from one address."
+    )
+    mail_call_burst: int = Field(40, ge=1, description="How many calls that send mail may come at once.")
+    bad_tokens_per_minute: float = Field(
+        60, gt=0, description="The sustained rate of calls with a missing or bad token, from one address."
+    )
+    bad_token_burst: int = Field(60, ge=1, description="How many calls with a bad token may come at once.")
+    operator_guesses_per_hour: float = Field(
+        60, gt=0, description="The sustained rate of wrong operator credentials from one address."
+    )
+    operator_guess_burst: int = Field(
+        10, ge=1, description="How many wrong operator credentials may come at once."
+    )
     overload_move_seconds: float = Field(
         0.15, gt=0, description="A gateway where most moves take longer than this refuses new matches."
     )
@@ -91,4 +110,10 @@ def _origins(text: str) -> list[str]:
 
 
 def _networks(text: str) -> list[IPv4Network | IPv6Network]:
-    return [ip_network(network, strict=False) for network in text.replace(",", " ").split()]
+    return [_unmapped(ip_network(network, strict=False)) for network in text.replace(",", " ").split()]
+
+
+def _unmapped(network: IPv4Network | IPv6Network) -> IPv4Network | IPv6Network:
+    """Clients' addresses are compared as IPv4 where they are `::ffff:a.b.c.d`."""
+    mapped = network.network_address.ipv4_mapped if isinstance(network, IPv6Network) else None
+    return network if mapped is None else IPv4Network((mapped, network.prefixlen - 96))

@@ -6,6 +6,7 @@ from tests.gateway.wire import Wire
 from tests.gateway.workers import ScriptedWorker
 from tests.support.services import RunningService, Services
 from tests.support.stores import nats_server
+from tests.support.waiting import eventually
 
 ORIGIN = "https://friend.example"
 SETTINGS = {
@@ -25,6 +26,10 @@ TIGHT = {
     "TAHEET_SIGN_UP_BURST": "2",
     "TAHEET_PASSWORD_CALLS_PER_MINUTE": "0.001",
     "TAHEET_PASSWORD_CALL_BURST": "1",
+    "TAHEET_BAD_TOKENS_PER_MINUTE": "0.001",
+    "TAHEET_BAD_TOKEN_BURST": "3",
+    "TAHEET_OPERATOR_GUESSES_PER_HOUR": "0.001",
+    "TAHEET_OPERATOR_GUESS_BURST": "2",
 }
 
 
@@ -68,6 +73,7 @@ async def other_wire(other_gateway):
 @pytest.fixture
 async def worker(rig):
     """It owns every room until a test changes its routes."""
+    await eventually(lambda: not rig.gateway.metric("taheet_gateway_room_calls"), "earlier calls to end")
     address = rig.services.address("table")
     worker = await ScriptedWorker([address]).start(rig.services.credentials.service, address)
     yield worker

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.gateway.wire import bearer, framed, post
 
-from taheet_gateway import grpc_web
+from taheet_gateway.transports import grpc_frames
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.accounts.v1.accounts_pb2 import RefreshTokenRequest
 
@@ -21,7 +21,7 @@ messages = st.binary(max_size=LIMIT)
 
 def outcome(body, text=False):
     try:
-        return grpc_web.read_request(base64.b64encode(body) if text else body, text=text, max_bytes=LIMIT)
+        return grpc_frames.read_request(base64.b64encode(body) if text else body, text=text, max_bytes=LIMIT)
     except Refusal as refusal:
         return refusal.reason
 
@@ -29,15 +29,15 @@ def outcome(body, text=False):
 @seeded
 @given(messages, st.integers(0, LIMIT))
 def test_a_message_survives_framing_and_base64_padded_in_pieces(message, cut):
-    body = grpc_web.frame(message)
+    body = grpc_frames.frame(message)
     pieces = base64.b64encode(body[:cut]) + base64.b64encode(body[cut:])
-    assert outcome(body) == grpc_web.read_request(pieces, text=True, max_bytes=LIMIT) == message
+    assert outcome(body) == grpc_frames.read_request(pieces, text=True, max_bytes=LIMIT) == message
 
 
 @pytest.mark.parametrize("limit", [63, 64, 65])
 def test_the_largest_message_fits_the_largest_body(limit):
     body = framed(b"x" * limit)
-    assert len(base64.b64encode(body[:5]) + base64.b64encode(body[5:])) <= grpc_web.largest_body(limit)
+    assert len(base64.b64encode(body[:5]) + base64.b64encode(body[5:])) <= grpc_frames.largest_body(limit)
 
 
 @seeded
@@ -58,7 +58,7 @@ def test_a_frame_that_declares_too_much_is_refused_whatever_follows(length, rest
 @given(st.binary() | st.text("AQ=+/ \n-", max_size=20).map(str.encode), st.booleans())
 def test_any_bytes_give_a_message_or_a_named_refusal(body, text):
     try:
-        message = grpc_web.read_request(body, text=text, max_bytes=LIMIT)
+        message = grpc_frames.read_request(body, text=text, max_bytes=LIMIT)
     except Refusal as refusal:
         assert refusal.reason in ("MALFORMED_REQUEST", "MESSAGE_TOO_LARGE")
     else:
@@ -66,7 +66,7 @@ def test_any_bytes_give_a_message_or_a_named_refusal(body, text):
 
 
 def test_a_refusals_text_cannot_add_a_trailer():
-    lines = grpc_web.trailers(Refusal(Common.INTERNAL, "ليلى 100%\r\ngrpc-status:0"))[5:].splitlines()
+    lines = grpc_frames.trailers(Refusal(Common.INTERNAL, "ليلى 100%\r\ngrpc-status:0"))[5:].splitlines()
     assert lines[:2] == [
         b"grpc-status:13",
         b"grpc-message:%D9%84%D9%8A%D9%84%D9%89 100%25%0D%0Agrpc-status:0",
@@ -76,7 +76,7 @@ def test_a_refusals_text_cannot_add_a_trailer():
 
 @pytest.mark.parametrize(("header", "seconds"), [(b"2H", 7200), (b"1M", 60), (b"5S", 5), (b"250m", 0.25)])
 def test_timeouts_are_read_in_their_unit(header, seconds):
-    assert grpc_web.read_timeout(header) == seconds
+    assert grpc_frames.read_timeout(header) == seconds
 
 
 async def test_the_port_answers_every_broken_body_and_keeps_the_connection(wire):

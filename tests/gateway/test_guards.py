@@ -11,9 +11,10 @@ from tests.gateway.forgery import resigned, signing_key
 from tests.gateway.wire import Wire, bearer
 from tests.support.waiting import eventually
 
-from taheet_gateway.routes import every_method, path_of
+from taheet_gateway.policy.routes import every_method, path_of
 from taheet_platform.ids import new_id
 from taheet_platform.peers import refusal_of
+from taheet_platform.policy import policy_of
 from taheet_platform.serving import CALLER_KEY, SERVICE_TOKEN_KEY, access_of
 from taheet_proto.accounts.v1 import accounts_pb2
 from taheet_proto.api.v1.api_pb2 import ACCESS_ANYONE, ACCESS_OPERATOR, ACCESS_PLAYER, ACCESS_UNSPECIFIED
@@ -49,12 +50,20 @@ async def wire(system):
         yield wire
 
 
-def test_only_signing_in_and_out_needs_no_credential():
+def test_only_signing_in_and_out_and_getting_an_account_back_need_no_credential():
     assert {method.name for method in methods(ACCESS_ANYONE)} == {
         "CreateGuest",
         "RefreshToken",
         "SignIn",
         "SignOut",
+        "GetSignInOptions",
+        "StartProviderSignIn",
+        "FinishProviderVisit",
+        "VerifyEmail",
+        "RequestPasswordReset",
+        "CheckPasswordReset",
+        "ResetPassword",
+        "RedeemRecoveryCode",
     }
 
 
@@ -104,9 +113,10 @@ async def test_no_credential_reaches_an_internal_rpc_through_the_gateway(system,
 async def test_every_rpc_on_a_services_own_port_needs_the_service_credential(system):
     claim = (CALLER_KEY, Caller(player_id=new_id(), operator=True).SerializeToString())
     for method in every_method():
-        if method.containing_service.name == "TableService":
-            continue  # It has no port of its own: Link carries it.
-        address = system.address(system.names(method.full_name.split(".")[1])[0])
+        policy = policy_of(method)
+        if policy.over_link or policy.served_by == "gateway":
+            continue  # It has no port of its own.
+        address = system.address(system.names(policy.served_by)[0])
         async with grpc.aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
             for metadata in [(claim,), (claim, (SERVICE_TOKEN_KEY, system.credentials.operator))]:
                 with pytest.raises(grpc.aio.AioRpcError) as refused:

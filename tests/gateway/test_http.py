@@ -4,19 +4,34 @@ import asyncio
 import base64
 import gzip
 import re
+import time
+from email.utils import parsedate_to_datetime
+from unittest.mock import Mock
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 from tests.gateway.conftest import ORIGIN
 from tests.gateway.wire import bearer, framed, post, post_message
 
-from taheet_gateway.web_client import BUILT_FILES
+from taheet_gateway.transports.http.requests import Request
+from taheet_gateway.transports.web_client import BUILT_FILES, WebClient
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 
 CREATE_GUEST = "/taheet.accounts.v1.AccountService/CreateGuest"
+RETURN_PATH = "/account/return/apple"
 
 
 def sign_up(name):
     return pb.CreateGuestRequest(display_name=name)
+
+
+def coded(coding, **options):
+    headers = {"content-length": None, "transfer-encoding": coding}
+    return post(CREATE_GUEST, b"5\r\n\0\0\0\0\0\r\n0\r\n\r\n", headers, **options)
+
+
+def script_path():
+    return re.search(r'src="(/assets/[^"]+\.js)"', (BUILT_FILES / "index.html").read_text("utf-8"))[1]
 
 
 async def name_in(socket):
@@ -71,7 +86,7 @@ async def test_an_offer_of_http2_is_passed_over(wire):
 
 async def test_a_pile_of_offers_in_one_packet_ends_the_connection(wire):
     socket = await wire.connect()
-    socket.send(b"GET /livez HTTP/1.1\r\nconnection: upgrade\r\nupgrade: h2c\r\n\r\n" * 1000)
+    socket.send(b"GET /livez HTTP/1.1\r\nhost: x\r\nconnection: upgrade\r\nupgrade: h2c\r\n\r\n" * 1000)
     assert re.findall(rb"HTTP/1.1 (\d+)", await socket.closed()) == [b"200", b"400"]
 
 
@@ -112,9 +127,30 @@ async def test_an_oversized_request_is_refused_before_it_has_all_come(wire, fram
         (post(CREATE_GUEST, b"", {"content-length": "-1"}), 400),
         (post(CREATE_GUEST, b"", {"cookie": "x" * 17_000}), 431),
         (b"GET / HTTP/1.1\r\ncookie: " + b"x" * 17_000, 431),
-        (b"GET /" + b"x" * 17_000, 431),
+        (b"GET /" + b"x" * 17_000, 414),
+        (post(CREATE_GUEST, b"", {f"x-{n}": n for n in range(101)}), 431),
+        (b"GET / HTTP/1.1\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nhost: a\r\nHost: a\r\n\r\n", 400),
+        (b"GET / HTTP/1.0\r\nhost: a\r\nhost: b\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nhost: a b/c\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nhost : a\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nhost: a\r\nx: folded\r\n line\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nhost: a\r\nx: bare\rreturn\r\n\r\n", 400),
+        (b"GET * HTTP/1.1\r\nhost: a\r\n\r\n", 400),
+        (b"GET ftp://a/ HTTP/1.1\r\nhost: a\r\n\r\n", 400),
+        (b"GET / HTTP/2.0\r\nhost: a\r\n\r\n", 505),
+        (b"BREW / HTTP/1.1\r\nhost: a\r\n\r\n", 501),
+        (coded("gzip"), 501),
+        (coded("gzip, chunked"), 501),
+        (coded("chunked, gzip"), 400),
+        (coded("chunked, chunked"), 400),
+        (coded("chunked", version="1.0"), 400),
+        (post(CREATE_GUEST, framed(b""), {"expect": "a miracle"}), 417),
+        (post(CREATE_GUEST, framed(b""), {"content-encoding": "gzip"}), 415),
+        (f"GET {CREATE_GUEST} HTTP/1.1\r\nhost: a\r\n\r\n".encode(), 405),
+        (b'GET / HTTP/1.1\r\nhost: a\r\nif-match: "old"\r\n\r\n', 412),
         (post(CREATE_GUEST, b"{}", {"content-type": "application/json"}), 415),
-        (b"DELETE / HTTP/1.1\r\n\r\n", 405),
+        (b"DELETE / HTTP/1.1\r\nhost: x\r\n\r\n", 405),
         (b"CONNECT localhost:1 HTTP/1.1\r\n\r\n", 405),
     ],
     ids=lambda value: repr(value)[:24],
@@ -123,6 +159,72 @@ async def test_what_is_not_grpc_web_gets_an_http_error_that_says_why(wire, reque
     answer = await wire.raw(request_bytes)
     assert answer.status == status
     assert (await answer.piece()).endswith(b".\n")
+    assert "date" in answer.headers and ("allow" in answer.headers) == (status == 405)
+
+
+async def test_a_broken_request_is_answered_in_its_turn(wire):
+    socket = await wire.connect()
+    socket.send(post_message(sign_up("one")) + post_message(sign_up("two")) + b"GET / HTTP/1.1\r\n\r\n")
+    assert [await name_in(socket), await name_in(socket), (await socket.answer()).status] == [
+        "one",
+        "two",
+        400,
+    ]
+
+
+async def test_a_client_that_half_closes_gets_all_its_answers(wire):
+    socket, unfinished = await wire.connect(), await wire.connect()
+    socket.send(post_message(sign_up("one")) + post_message(sign_up("two")))
+    socket.send(f"GET {script_path()} HTTP/1.1\r\nhost: a\r\n\r\n".encode())
+    unfinished.send(post_message(sign_up("cut"))[:-1])
+    for each in (socket, unfinished):
+        each.writer.write_eof()
+    assert [await name_in(socket), await name_in(socket)] == ["one", "two"]
+    assert (await socket.closed()).endswith((BUILT_FILES / script_path()[1:]).read_bytes())
+    assert (await unfinished.answer()).status == 400
+
+
+@pytest.mark.parametrize(
+    "request_bytes",
+    [
+        post(f"http://test:8080{CREATE_GUEST}?x=1", framed(b"")),
+        post(CREATE_GUEST.replace("C", "%43"), framed(b"")),
+        post(CREATE_GUEST, framed(b""), {"grpc-timeout": "20S \t", "host": "[::1]:8080 "}),
+        post(CREATE_GUEST, framed(b""), {"content-type": "Application/GRPC-Web ; charset=utf-8"}),
+        post(CREATE_GUEST, framed(b""), {"host": None}, version="1.0"),
+        b"\r\n" + post(CREATE_GUEST, framed(b"")),
+        coded("Chunked "),
+    ],
+    ids=["absolute", "escaped", "spaces", "capitals", "no host in 1.0", "empty line", "chunked"],
+)
+async def test_every_spelling_that_http_allows_is_the_same_call(wire, request_bytes):
+    answer = await wire.raw(request_bytes)
+    assert await answer.reason() == "OK"
+    assert abs(parsedate_to_datetime(answer.headers["date"]).timestamp() - time.time()) < 60
+
+
+async def test_a_whole_url_or_a_star_may_be_the_target(wire):
+    assert await (await wire.get("HTTP://test/livez")).piece() == b"ok\n"
+    assert await (await wire.get("http://test")).piece() == (BUILT_FILES / "index.html").read_bytes()
+    assert "POST" in (await wire.get("*", method="OPTIONS")).headers["allow"]
+
+
+async def test_a_compressed_message_is_unimplemented_and_the_answer_says_what_is_accepted(wire):
+    answer = await wire.raw(
+        post(CREATE_GUEST, b"\1" + framed(gzip.compress(b""))[1:], {"grpc-encoding": "gzip"})
+    )
+    await answer.rest()
+    assert (answer.trailers["grpc-status"], answer.headers["grpc-accept-encoding"]) == ("12", "identity")
+
+
+async def test_a_providers_posted_form_goes_on_to_the_page_as_its_fragment(wire):
+    fields = {"code": "a\r\nset-cookie: b", "state": "s&t", "error": "ليلى"}
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    answer = await wire.raw(post(RETURN_PATH, urlencode(fields | {"id_token": "x" * 5000}).encode(), form))
+    path, _, fragment = answer.headers["location"].partition("#")
+    assert (answer.status, path, dict(parse_qsl(fragment))) == (303, RETURN_PATH, fields)
+    assert await (await wire.get(path)).piece() == (BUILT_FILES / "index.html").read_bytes()
+    assert (await wire.raw(post(RETURN_PATH, b"code=" + b"x" * 5000, form))).status == 413
 
 
 async def test_silent_unfinished_and_idle_connections_are_closed(wire):
@@ -171,20 +273,46 @@ async def test_the_web_client_opens_at_any_of_its_routes_under_a_strict_policy(w
 
 
 async def test_assets_are_compressed_and_cached(wire):
-    script = re.search(r'src="(/assets/[^"]+\.js)"', (BUILT_FILES / "index.html").read_text("utf-8"))[1]
+    script = script_path()
     packed = await wire.get(script, {"accept-encoding": "gzip, br;q=0"})
     assert gzip.decompress(await packed.piece()) == (BUILT_FILES / script[1:]).read_bytes()
     assert "immutable" in packed.headers["cache-control"] and "javascript" in packed.headers["content-type"]
     for method, headers, status in [
         ("GET", {"if-none-match": packed.headers["etag"]}, 304),
-        ("HEAD", {}, 200),
+        ("GET", {"if-none-match": "*"}, 304),
+        ("GET", {"if-none-match": f'"other", {packed.headers["etag"]}'}, 304),
+        ("HEAD", {"if-none-match": '"other"'}, 200),
     ]:
         assert (await wire.get(script, headers | {"connection": "close"}, method)).status == status
         assert await wire.sockets[-1].closed() == b""
 
 
 @pytest.mark.parametrize(
-    "path", ["/../rpc.py", "/%2e%2e/rpc.py", "/assets/../../rpc.py", "/assets/gone", "/gone.js"]
+    "path", ["/../service.py", "/%2e%2e/service.py", "/assets/../../service.py", "/assets/gone", "/gone.js"]
 )
 async def test_nothing_but_the_built_files_is_served(wire, path):
-    assert (await wire.get(path)).status == 404
+    answer = await wire.get(path)
+    assert (answer.status, answer.headers["cache-control"]) == (404, "no-store")
+
+
+@pytest.mark.parametrize(
+    ("accepted", "coding"),
+    [
+        ("", None),
+        ("*", "gzip"),
+        ("GZIP\t; q=0.5", "gzip"),
+        ("*, gzip;q=0.000", None),
+        ("gzip;q=0.1, identity", None),
+    ],
+)
+async def test_a_file_comes_in_the_coding_that_is_liked_best(wire, accepted, coding):
+    answer = await wire.get(f"{script_path()}?try=2", {"accept-encoding": accepted}, "HEAD")
+    assert (answer.status, answer.headers.get("content-encoding")) == (200, coding)
+
+
+def test_a_pages_own_inline_script_is_allowed_by_its_hash(tmp_path):
+    (tmp_path / "index.html").write_text("<script>alert('Hello, world.');</script><script src=a.js></script>")
+    connection = Mock()
+    WebClient(tmp_path).serve(connection, Request(b"GET", b"/", {}, keep_alive=True, takes_chunks=True))
+    _, headers, _ = connection.respond_page.call_args.args
+    assert b"script-src 'self' 'sha256-qznLcsROx4GACP2dm0UCKCzCG+HiZ1guq6ZZDob/Tng=';" in headers

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import socket
 import time
-import zlib
 
 import pytest
 from tests.gateway.conftest import SETTINGS
@@ -12,6 +11,7 @@ from tests.gateway.forgery import resigned, signing_key
 from tests.gateway.wire import Wire, bearer, framed, post, post_message
 from tests.support.waiting import eventually
 
+from taheet_match.partitions import partition_of
 from taheet_platform.refusals import Common, Refusal, Status
 from taheet_proto.accounts.v1.accounts_pb2 import SignOutEverywhereRequest
 from taheet_proto.table.v1 import table_pb2 as pb
@@ -66,6 +66,17 @@ async def test_one_delivery_reaches_binary_text_and_http_1_0_streams(wire, worke
         assert await stream.reason() == "OK"
 
 
+async def test_a_client_that_half_closes_keeps_its_stream_until_it_really_goes(wire, worker, guest):
+    stream = await wire.start(WATCH, bearer(guest))
+    watch = await worker.expect("watch")
+    wire.sockets[-1].writer.write_eof()
+    assert [await stream.next() for _ in range(2)] == [pb.WatchRoomResponse()] * 2
+    worker.deliver([watch], 1)
+    assert await next_event(stream) == 1
+    wire.sockets[-1].writer.close()
+    assert (await worker.expect("unwatch")).call_id == watch.call_id
+
+
 async def test_a_quiet_stream_gets_heartbeats_until_its_token_expires(rig, wire, worker, guest):
     key = signing_key(rig.services.folder / "accounts.db")
     stream = await wire.start(WATCH, resigned(guest, key, exp=int(time.time()) + 4))
@@ -105,7 +116,7 @@ async def test_a_player_has_only_so_many_streams_and_closing_one_frees_its_place
 async def test_the_client_sees_only_a_pause_when_a_worker(fault, wire, worker, other_worker, guest):
     first, second = other_worker, worker
     worker.routes[:] = [second.address] * 2
-    worker.routes[zlib.crc32(ROOM.encode()) % 2] = first.address
+    worker.routes[partition_of(ROOM) % 2] = first.address
     stream = await wire.start(WATCH, bearer(guest))
     watch = await first.expect("watch")
     assert not watch.reattach and not watch.watch.HasField("after_event")

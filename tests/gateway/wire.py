@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from google.protobuf import message_factory
 
-from taheet_gateway.routes import every_method, path_of
+from taheet_gateway.policy.routes import every_method, path_of
 from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import accounts_pb2
 

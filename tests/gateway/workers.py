@@ -2,6 +2,7 @@
 
 import asyncio
 
+from taheet_match.partitions import PARTITION_COUNT
 from taheet_platform import serving
 from taheet_proto.table.v1 import internal_pb2 as pb
 from taheet_proto.table.v1.table_pb2 import WatchRoomResponse
@@ -10,14 +11,16 @@ SERVICE = pb.DESCRIPTOR.services_by_name["TableInternalService"]
 
 
 class ScriptedWorker:
-    """`routes` is the list that GetRoutes gives, which tests change in place."""
-
-    open_rooms = resolve_rooms = find_practice = list_results = rebalance = None
+    """`routes` is repeated to make the list that GetRoutes gives. Tests change it in place."""
 
     def __init__(self, routes):
         self.routes = routes
         self.commands = asyncio.Queue()
         self._responses = None
+
+    def __getattr__(self, name):
+        """The service's other RPCs, which a gateway never calls."""
+        return NotImplemented
 
     async def start(self, service_token, address="127.0.0.1:0"):
         self.server = serving.new_server()
@@ -27,7 +30,7 @@ class ScriptedWorker:
         return self
 
     async def get_routes(self, request, caller):
-        return pb.GetRoutesResponse(addresses=self.routes)
+        return pb.GetRoutesResponse(addresses=self.routes * (PARTITION_COUNT // len(self.routes)))
 
     async def link(self, requests, caller):
         self._responses = responses = asyncio.Queue()

@@ -9,7 +9,7 @@ import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.rpc import error_details_pb2, status_pb2
 
-from taheet_gateway.routes import every_method
+from taheet_gateway.policy.routes import every_method
 
 HERE = Path(__file__).parent
 

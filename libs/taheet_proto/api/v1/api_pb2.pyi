@@ -90,7 +90,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_TOKEN_EXPIRED: _Reason.ValueType  # 3
     """UNAUTHENTICATED: refresh the token and call again."""
     REASON_TOKEN_REVOKED: _Reason.ValueType  # 4
-    """UNAUTHENTICATED: the player signed out everywhere, was banned or was deleted."""
+    """UNAUTHENTICATED: this device was signed out, or the player was banned or deleted."""
     REASON_OPERATOR_ONLY: _Reason.ValueType  # 5
     """PERMISSION_DENIED: the operator credential is missing or wrong."""
     REASON_SERVICE_ONLY: _Reason.ValueType  # 6
@@ -98,7 +98,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_INVALID_FIELD: _Reason.ValueType  # 7
     """INVALID_ARGUMENT: the metadata key `field` names the field at fault."""
     REASON_MALFORMED_REQUEST: _Reason.ValueType  # 8
-    """INVALID_ARGUMENT: the frames or the message could not be decoded."""
+    """INVALID_ARGUMENT: the frames or the message could not be decoded. For a compressed message, UNIMPLEMENTED."""
     REASON_MESSAGE_TOO_LARGE: _Reason.ValueType  # 9
     """RESOURCE_EXHAUSTED: the request is over the size limit."""
     REASON_RATE_LIMITED: _Reason.ValueType  # 10
@@ -128,7 +128,7 @@ REASON_TOKEN_INVALID: Reason.ValueType  # 2
 REASON_TOKEN_EXPIRED: Reason.ValueType  # 3
 """UNAUTHENTICATED: refresh the token and call again."""
 REASON_TOKEN_REVOKED: Reason.ValueType  # 4
-"""UNAUTHENTICATED: the player signed out everywhere, was banned or was deleted."""
+"""UNAUTHENTICATED: this device was signed out, or the player was banned or deleted."""
 REASON_OPERATOR_ONLY: Reason.ValueType  # 5
 """PERMISSION_DENIED: the operator credential is missing or wrong."""
 REASON_SERVICE_ONLY: Reason.ValueType  # 6
@@ -136,7 +136,7 @@ REASON_SERVICE_ONLY: Reason.ValueType  # 6
 REASON_INVALID_FIELD: Reason.ValueType  # 7
 """INVALID_ARGUMENT: the metadata key `field` names the field at fault."""
 REASON_MALFORMED_REQUEST: Reason.ValueType  # 8
-"""INVALID_ARGUMENT: the frames or the message could not be decoded."""
+"""INVALID_ARGUMENT: the frames or the message could not be decoded. For a compressed message, UNIMPLEMENTED."""
 REASON_MESSAGE_TOO_LARGE: Reason.ValueType  # 9
 """RESOURCE_EXHAUSTED: the request is over the size limit."""
 REASON_RATE_LIMITED: Reason.ValueType  # 10
@@ -164,6 +164,7 @@ class Policy(_message.Message):
     ADDRESS_LIMIT_FIELD_NUMBER: _builtins.int
     STARTS_MATCH_FIELD_NUMBER: _builtins.int
     REVOKES_TOKENS_FIELD_NUMBER: _builtins.int
+    ACCEPTS_REVOKED_TOKEN_FIELD_NUMBER: _builtins.int
     internal: _builtins.bool
     """For other services only: the gateway never routes it."""
     cost: _builtins.int
@@ -174,6 +175,10 @@ class Policy(_message.Message):
     """It leads to a new match, so it is refused while the running ones are slow."""
     revokes_tokens: _builtins.bool
     """It may revoke tokens, so the gateway reads the revocations again before it answers."""
+    accepts_revoked_token: _builtins.bool
+    """A revoked token that has not expired is passed on, for the service to judge. So a call that revokes its own
+    token can be sent again when its answer is lost.
+    """
     def __init__(
         self,
         *,
@@ -182,10 +187,11 @@ class Policy(_message.Message):
         address_limit: Global___AddressLimit.ValueType = ...,
         starts_match: _builtins.bool = ...,
         revokes_tokens: _builtins.bool = ...,
+        accepts_revoked_token: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address_limit", b"address_limit", "cost", b"cost", "internal", b"internal", "revokes_tokens", b"revokes_tokens", "starts_match", b"starts_match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepts_revoked_token", b"accepts_revoked_token", "address_limit", b"address_limit", "cost", b"cost", "internal", b"internal", "revokes_tokens", b"revokes_tokens", "starts_match", b"starts_match"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

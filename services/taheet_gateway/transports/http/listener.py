@@ -7,10 +7,13 @@ import resource
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from email.utils import formatdate
 
-from taheet_gateway import grpc_web, metrics
-from taheet_gateway.connection import Connection, Request, Site
+from taheet_gateway import metrics
 from taheet_gateway.settings import GatewaySettings
+from taheet_gateway.transports.http.connection import Connection, Site
+from taheet_gateway.transports.http.requests import Request
+from taheet_platform.clock import Clock
 from taheet_platform.service import CannotStart
 
 log = logging.getLogger(__name__)
@@ -23,12 +26,19 @@ SPARE_FILES = 128
 
 
 class Listener:
-    def __init__(self, settings: GatewaySettings, handle: Callable[[Connection, Request], None]) -> None:
+    def __init__(
+        self,
+        settings: GatewaySettings,
+        clock: Clock,
+        handle: Callable[[Connection, Request], None],
+        max_body_bytes: int,
+    ) -> None:
+        self._clock = clock
         self._settings = settings
         self._server: asyncio.Server | None = None
         self._site = Site(
             handle,
-            max_body_bytes=grpc_web.largest_body(settings.max_message_bytes),
+            max_body_bytes=max_body_bytes,
             max_buffer_bytes=settings.stream_buffer_bytes,
             max_connections=_allow_connections(settings.max_connections),
             request_seconds=settings.request_timeout_seconds,
@@ -39,7 +49,9 @@ class Listener:
     async def open(self) -> None:
         host, port = self._settings.host, self._settings.port
         try:
-            both = host == "::" and socket.has_dualstack_ipv6()
+            both = host in ("*", "::") and socket.has_dualstack_ipv6()
+            if host == "*":
+                host = "::" if both else "0.0.0.0"
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             listening = socket.create_server((host, port), family=family, dualstack_ipv6=both)
         except OSError as error:
@@ -49,6 +61,7 @@ class Listener:
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, self._settings.stream_buffer_bytes)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNACKNOWLEDGED_MS)
+        self._renew_date()
         loop = asyncio.get_running_loop()
         self._server = await loop.create_server(lambda: Connection(self._site), sock=listening, backlog=4096)
 
@@ -56,6 +69,7 @@ class Listener:
         clock = asyncio.get_running_loop().time
         while True:
             await asyncio.sleep(TICK_SECONDS)
+            self._renew_date()
             now = clock()
             for connection in [each for each in self._site.connections if each.due <= now]:
                 connection.attend(now)
@@ -71,6 +85,9 @@ class Listener:
             for connection in list(self._site.connections):
                 connection.close_if_idle()
             await asyncio.sleep(0.02)
+
+    def _renew_date(self) -> None:
+        self._site.date = f"date: {formatdate(self._clock.now_ms() / 1000, usegmt=True)}\r\n".encode()
 
 
 def _allow_connections(wanted: int) -> int:

@@ -14,8 +14,8 @@ from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from taheet_gateway import grpc_web, metrics
-from taheet_gateway.call import Call
+from taheet_gateway import metrics
+from taheet_gateway.routing.call import Call
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.notices import subject_of
 from taheet_platform.refusals import Common, Refusal
@@ -89,7 +89,7 @@ class PlayerEvents:
         self._nats_back_at = 0.0
         service.bus.on_ready.append(self._note_nats_is_back)
 
-    def watch_player_events(self, call: Call, caller: Caller) -> None:
+    def watch(self, call: Call, request: bytes, caller: Caller) -> None:
         player = self._players.get(caller.player_id)
         if player is None:
             player = _Player(caller.player_id, self._service.random.uniform(0.8, 1.2))
@@ -206,7 +206,6 @@ class PlayerEvents:
 
     def _send(self, calls: list[Call], **change: Any) -> None:
         response = WatchPlayerEventsResponse(server_time_ms=self._service.clock.now_ms(), **change)
-        message, now = response.SerializeToString(), asyncio.get_running_loop().time()
+        message = response.SerializeToString()
         for call in calls:
-            if not call.done:
-                call.send(grpc_web.frame(message), now)
+            call.send(message)

@@ -7,24 +7,14 @@ take, so that is the one thing measured. The median is used, because a takeover 
 from collections.abc import Callable
 
 from taheet_gateway import metrics
-from taheet_gateway.routes import Route
 from taheet_platform.refusals import Common, Refusal
 
-NEW_MATCH_CALLS = frozenset(
-    {
-        "MatchmakingService/StartPractice",
-        "MatchmakingService/CreateTicket",
-        "LoungeService/CreateLounge",
-        "LoungeService/StartLounge",
-        "LoungeService/Rematch",
-    }
-)
 WINDOW_SECONDS = 1.0
 #: Fewer moves than this in a window are no load, however slow they are.
 FEWEST_MOVES = 50
 
 
-class Admission:
+class Overload:
     def __init__(self, slow_seconds: float, clock: Callable[[], float]) -> None:
         self._slow_seconds = slow_seconds
         self._clock = clock
@@ -40,7 +30,8 @@ class Admission:
         self._moves += 1
         self._slow_moves += seconds > self._slow_seconds
 
-    def check(self, route: Route) -> None:
-        if route.name in NEW_MATCH_CALLS and self._clock() < self._refusing_until:
+    def check(self) -> None:
+        """For a call whose policy says `starts_match`."""
+        if self._clock() < self._refusing_until:
             metrics.LIMITED.labels("overload").inc()
             raise Refusal(Common.OVERLOADED)

@@ -1,15 +1,15 @@
 """Checking access tokens without asking accounts, from the keys and revocations that it last gave."""
 
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from jwt.types import Options
 
 from taheet_gateway.lookup import SharedLookup
-from taheet_platform.clock import now_ms
+from taheet_platform.clock import Clock
 from taheet_platform.peers import Peer
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.accounts.v1.internal_pb2 import GetTokenRulesRequest
@@ -18,6 +18,8 @@ from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStu
 ISSUER = "taheet"
 POLL_SECONDS = 2
 MAX_CACHED = 50_000
+# PyJWT would read the machine's clock; `check` reads the service's.
+_NO_TIMES: Options = {"verify_exp": False, "verify_iat": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,8 @@ class Identity:
     registered: bool
     load_test: bool
     generation: int
-    expires_at: float
+    session_id: str
+    expires_at_ms: float
     key_id: str
 
 
@@ -38,10 +41,13 @@ class UnknownKey(Exception):
 
 
 class Tokens:
-    def __init__(self, accounts: Peer, on_change: Callable[[Iterable[str] | None], None]) -> None:
+    def __init__(
+        self, accounts: Peer, clock: Clock, on_change: Callable[[Iterable[str] | None], None]
+    ) -> None:
         """`on_change` gets the players whose tokens may have become bad, or None if anyone's may have."""
         self.rules = SharedLookup(self._poll, gap=0.1)
         self._accounts = accounts
+        self._now_ms = clock.now_ms
         self._get_rules = AccountInternalServiceStub(accounts.channel).GetTokenRules
         self._on_change = on_change
         self._cursor = 0
@@ -49,6 +55,8 @@ class Tokens:
         self._withdrawn_keys: set[str] = set()
         # By player, oldest first: the lowest good generation, and when to forget that.
         self._revocations: OrderedDict[str, tuple[int, int]] = OrderedDict()
+        # When to forget each signed-out device, oldest first.
+        self._ended_sessions: OrderedDict[str, int] = OrderedDict()
         # A signature costs more to check than all the rest of a move, so it is checked once.
         self._verified: OrderedDict[bytes, Identity] = OrderedDict()
 
@@ -57,19 +65,28 @@ class Tokens:
         return bool(self._keys)
 
     def identify(self, authorization: bytes | None) -> Identity:
+        """The holder of a token that is well signed and has not expired. It may have been revoked."""
         if not authorization:
             raise Refusal(Common.TOKEN_MISSING)
         identity = self._verified.get(authorization) or self._verify(authorization)
-        self.check(identity)
+        self._refuse_if_expired(identity)
         return identity
+
+    def is_revoked(self, identity: Identity) -> bool:
+        revocation = self._revocations.get(identity.player_id)
+        if revocation and identity.generation < revocation[0]:
+            return True
+        return identity.session_id in self._ended_sessions
 
     def check(self, identity: Identity) -> None:
         """Refuse a token that was once good and no longer is."""
-        if identity.expires_at <= time.time() or identity.key_id not in self._keys:
-            raise Refusal(Common.TOKEN_EXPIRED)
-        revocation = self._revocations.get(identity.player_id)
-        if revocation and identity.generation < revocation[0]:
+        self._refuse_if_expired(identity)
+        if self.is_revoked(identity):
             raise Refusal(Common.TOKEN_REVOKED)
+
+    def _refuse_if_expired(self, identity: Identity) -> None:
+        if identity.expires_at_ms <= self._now_ms() or identity.key_id not in self._keys:
+            raise Refusal(Common.TOKEN_EXPIRED)
 
     def _verify(self, authorization: bytes) -> Identity:
         scheme, _, token = authorization.strip().partition(b" ")
@@ -81,18 +98,19 @@ class Tokens:
                 raise Refusal(Common.TOKEN_EXPIRED)
             if key_id not in self._keys:
                 raise UnknownKey
-            claims = jwt.decode(token.strip(), self._keys[key_id], ["EdDSA"], issuer=ISSUER)
+            claims = jwt.decode(
+                token.strip(), self._keys[key_id], ["EdDSA"], issuer=ISSUER, options=_NO_TIMES
+            )
             identity = Identity(
                 claims["sub"],
                 claims["name"],
                 claims["registered"],
                 claims["load_test"],
                 claims["generation"],
-                claims["exp"],
+                claims.get("sid", ""),
+                claims["exp"] * 1000,
                 key_id,
             )
-        except jwt.ExpiredSignatureError:
-            raise Refusal(Common.TOKEN_EXPIRED) from None
         except (jwt.PyJWTError, KeyError, RecursionError):
             raise Refusal(Common.TOKEN_INVALID) from None
         self._verified[authorization] = identity
@@ -109,11 +127,18 @@ class Tokens:
         for revocation in rules.revocations:
             self._revocations[revocation.player_id] = revocation.generation, revocation.forget_at_ms
             self._revocations.move_to_end(revocation.player_id)
-        self._on_change(None if lost_a_key else [revocation.player_id for revocation in rules.revocations])
+        for ended in rules.session_revocations:
+            self._ended_sessions[ended.session_id] = ended.forget_at_ms
+        players = {each.player_id for each in rules.revocations}
+        players.update(each.player_id for each in rules.session_revocations)
+        self._on_change(None if lost_a_key else players)
         self._forget_old()
 
     def _forget_old(self) -> None:
-        while self._revocations and next(iter(self._revocations.values()))[1] < now_ms():
+        now = self._now_ms()
+        while self._revocations and next(iter(self._revocations.values()))[1] < now:
             self._revocations.popitem(last=False)
-        while self._verified and next(iter(self._verified.values())).expires_at < time.time():
+        while self._ended_sessions and next(iter(self._ended_sessions.values())) < now:
+            self._ended_sessions.popitem(last=False)
+        while self._verified and next(iter(self._verified.values())).expires_at_ms < now:
             self._verified.popitem(last=False)

@@ -10,8 +10,8 @@ from collections.abc import Awaitable, Callable
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from taheet_gateway.lookup import SharedLookup
+from taheet_gateway.routing.tables import Tables
 from taheet_gateway.settings import GatewaySettings
-from taheet_gateway.tables import Tables
 from taheet_platform.refusals import Refusal
 from taheet_platform.service import Service
 

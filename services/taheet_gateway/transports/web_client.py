@@ -1,19 +1,22 @@
 """The web client's files. They are read once into a table, so no request's path reaches the file system."""
 
+import base64
 import gzip
 import hashlib
 import mimetypes
+import re
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from taheet_gateway.connection import Connection, Request
+from taheet_gateway.transports.http.connection import Connection
+from taheet_gateway.transports.http.requests import Request
 
-BUILT_FILES = Path(__file__).parent / "static"
-SECURITY_HEADERS = (
-    b"content-security-policy: default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
-    b" form-action 'self'; frame-ancestors 'none'\r\n"
+BUILT_FILES = Path(__file__).parents[1] / "static"
+_SECURITY_HEADERS = (
+    b"content-security-policy: default-src 'self'; script-src 'self'%b; img-src 'self' data:;"
+    b" object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
     b"referrer-policy: no-referrer\r\n"
     b"cross-origin-opener-policy: same-origin\r\n"
 )
@@ -27,6 +30,8 @@ _TYPES = {
     ".webp": "image/webp",
     ".woff2": "font/woff2",
 }
+_INLINE_SCRIPT = re.compile(rb"<script>(.*?)</script>", re.DOTALL)
+_WEIGHTED = re.compile(rb"\s*([\w*-]+)\s*(?:;\s*q=([01](?:\.[0-9]*)?)\s*)?")
 _PRECOMPRESSED = {".br": b"br", ".gz": b"gzip"}
 
 
@@ -46,15 +51,21 @@ class WebClient:
             if path.is_file() and b"/." not in name and path.suffix not in _PRECOMPRESSED:
                 self._files[name] = _read(path, immutable=name.startswith(HASHED_FOLDER))
 
-    def serve(self, connection: Connection, request: Request, path: bytes) -> None:
-        file = self._find(unquote_to_bytes(path))
+    def serve(self, connection: Connection, request: Request) -> None:
+        file = self._find(unquote_to_bytes(request.path))
         if file is None:
+            # It is sent as `no-store`: during a rollout, the next pod may well have the file.
             connection.respond_text(HTTPStatus.NOT_FOUND, "There is no such file.")
             return
-        accepted = _accepted_codings(request.headers.get(b"accept-encoding", b""))
-        coding = next(coding for coding in file.bodies if coding in accepted)
+        # Only `*` can match, because the tags are weak.
+        if request.headers.get(b"if-match", b"*") != b"*":
+            connection.respond_text(HTTPStatus.PRECONDITION_FAILED, "The file does not have that strong tag.")
+            return
+        weights = _weights(request.headers.get(b"accept-encoding", b""))
+        coding = max(file.bodies, key=lambda each: _weight_of(each, weights))
         headers = file.headers + (b"" if coding == b"identity" else b"content-encoding: %b\r\n" % coding)
-        unchanged = file.etag in request.headers.get(b"if-none-match", b"")
+        held = request.headers.get(b"if-none-match", b"")
+        unchanged = held == b"*" or file.etag in held
         connection.respond_page(
             HTTPStatus.NOT_MODIFIED if unchanged else HTTPStatus.OK, headers, file.bodies[coding]
         )
@@ -82,13 +93,18 @@ def _read(path: Path, *, immutable: bool) -> _File:
         f"etag: W/{etag}\r\nvary: accept-encoding\r\n"
     )
     smallest_first = dict(sorted(bodies.items(), key=lambda item: len(item[1])))
-    return _File(headers.encode() + SECURITY_HEADERS, etag.encode(), smallest_first)
+    # A page's own inline script is allowed by its hash: it must run even when no asset can be fetched.
+    scripts = _INLINE_SCRIPT.findall(content) if kind == "text/html" else []
+    allowed = b"".join(b" 'sha256-%b'" % base64.b64encode(hashlib.sha256(each).digest()) for each in scripts)
+    return _File(headers.encode() + _SECURITY_HEADERS % allowed, etag.encode(), smallest_first)
 
 
-def _accepted_codings(header: bytes) -> set[bytes]:
-    accepted = {b"identity"}
-    for item in header.lower().replace(b" ", b"").split(b","):
-        coding, weighted, weight = item.partition(b";q=")
-        if not weighted or weight.strip(b"0."):
-            accepted.add(coding)
-    return accepted
+def _weights(accept_encoding: bytes) -> dict[bytes, float]:
+    items = map(_WEIGHTED.fullmatch, accept_encoding.lower().split(b","))
+    return {item[1].removeprefix(b"x-"): float(item[2] or 1) for item in items if item}
+
+
+def _weight_of(coding: bytes, weights: dict[bytes, float]) -> float:
+    weight = weights.get(coding, weights.get(b"*", 0))
+    # The plain file is sent if nothing else will do, so it beats a refused coding and no other.
+    return max(weight, 1e-4) if coding == b"identity" else weight

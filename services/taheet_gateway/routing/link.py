@@ -21,10 +21,10 @@ _LINK_ENDED = (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError)
 
 
 class Link:
-    def __init__(self, address: str, service_token: str, longest_wait: float) -> None:
+    def __init__(self, address: str, service_token: str, pacer: Pacer) -> None:
         self.address = address
         self._service_token = service_token
-        self._pacer = Pacer(longest_wait)
+        self._pacer = pacer
         self._unsent: list[Command] = []
         self._wanted = asyncio.Event()
         self._closed = asyncio.Event()

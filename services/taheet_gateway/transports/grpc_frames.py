@@ -11,7 +11,8 @@ import re
 import struct
 from urllib.parse import quote
 
-from taheet_platform.refusals import Common, Refusal
+from taheet_gateway.policy.refusals import malformed, too_large
+from taheet_platform.refusals import Refusal, Status
 
 _PREFIX = struct.Struct(">BI")
 _COMPRESSED = 0x01
@@ -21,28 +22,26 @@ _TIMEOUT = re.compile(rb"([0-9]{1,8})([HMSmun])")
 _UNIT_SECONDS = {b"H": 3600.0, b"M": 60.0, b"S": 1.0, b"m": 1e-3, b"u": 1e-6, b"n": 1e-9}
 _UNESCAPED = "".join(chr(code) for code in range(0x20, 0x7F) if chr(code) != "%")
 
-# Whether each content type is the text variant.
-CONTENT_TYPES = {
-    b"application/grpc-web": False,
-    b"application/grpc-web+proto": False,
-    b"application/grpc-web-text": True,
-    b"application/grpc-web-text+proto": True,
-}
-
 
 def frame(message: bytes) -> bytes:
     return _PREFIX.pack(0, len(message)) + message
 
 
+def status_lines(refusal: Refusal | None, gap: bytes = b" ") -> bytes:
+    """How a call ended, as HTTP header lines."""
+    if refusal is None:
+        return b"grpc-status:%b0\r\n" % gap
+    fields = {
+        b"grpc-status": b"%d" % refusal.status.value[0],
+        b"grpc-message": quote(refusal.message.strip(), _UNESCAPED).encode(),
+        b"grpc-status-details-bin": base64.b64encode(refusal.encode()).rstrip(b"="),
+    }
+    return b"".join(b"%b:%b%b\r\n" % (name, gap, value) for name, value in fields.items())
+
+
 def trailers(refusal: Refusal | None) -> bytes:
     """A response's last frame."""
-    lines = b"grpc-status:0\r\n"
-    if refusal is not None:
-        lines = b"grpc-status:%d\r\ngrpc-message:%b\r\ngrpc-status-details-bin:%b\r\n" % (
-            refusal.status.value[0],
-            quote(refusal.message, _UNESCAPED).encode(),
-            base64.b64encode(refusal.encode()).rstrip(b"="),
-        )
+    lines = status_lines(refusal, gap=b"")
     return _PREFIX.pack(_TRAILERS, len(lines)) + lines
 
 
@@ -57,7 +56,9 @@ def read_request(body: bytes, *, text: bool, max_bytes: int) -> bytes:
         raise malformed("the body is shorter than a frame's five-byte prefix")
     flags, length = _PREFIX.unpack_from(body)
     if flags == _COMPRESSED:
-        raise malformed("compressed messages are not accepted")
+        refusal = malformed("compressed messages are not accepted")
+        refusal.status = Status.UNIMPLEMENTED
+        raise refusal
     if flags:
         raise malformed(f"a request's frame cannot have the flags {flags:#04x}")
     if length > max_bytes:
@@ -81,14 +82,6 @@ def read_timeout(header: bytes) -> float:
     if match is None:
         raise malformed("grpc-timeout must be up to 8 digits and one of the units H, M, S, m, u, n")
     return int(match[1]) * _UNIT_SECONDS[match[2]]
-
-
-def malformed(cause: str) -> Refusal:
-    return Refusal(Common.MALFORMED_REQUEST, f"The request could not be decoded: {cause}.")
-
-
-def too_large(max_bytes: int) -> Refusal:
-    return Refusal(Common.MESSAGE_TOO_LARGE, f"The request is over {max_bytes} bytes.", max_bytes=max_bytes)
 
 
 def _from_base64(body: bytes) -> bytes:

@@ -9,18 +9,20 @@ on from the last event that its client was given, so the client sees neither a g
 import asyncio
 import itertools
 import logging
-import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 
 from google.protobuf.message import DecodeError
 
-from taheet_gateway import grpc_web, metrics
-from taheet_gateway.admission import Admission
-from taheet_gateway.call import Call
-from taheet_gateway.link import Link
+from taheet_gateway import metrics
 from taheet_gateway.lookup import SharedLookup
+from taheet_gateway.policy.overload import Overload
+from taheet_gateway.policy.refusals import malformed, too_large
+from taheet_gateway.routing.call import Call
+from taheet_gateway.routing.link import Link
 from taheet_gateway.settings import GatewaySettings
+from taheet_match.partitions import PARTITION_COUNT, partition_of
+from taheet_platform.batching import Pacer
 from taheet_platform.refusals import Common, Refusal
 from taheet_platform.service import Service
 from taheet_proto.table.v1.internal_pb2 import Command, GetRoutesRequest, LinkResponse
@@ -45,15 +47,15 @@ class _RoomCall:
         "last_event",
         "link",
         "lost_at",
+        "partition",
         "plays",
-        "room_hash",
         "watches",
     )
 
     def __init__(self, call: Call, command: Command, room_id: str, field: str) -> None:
         self.call = call
         self.command = command
-        self.room_hash = zlib.crc32(room_id.encode())
+        self.partition = partition_of(room_id)
         self.plays, self.watches = field == "play_card", field == "watch"
         self.call_id = 0
         self.link: Link | None = None
@@ -70,10 +72,10 @@ class Tables:
         self._table = service.peer("table")
         self._get_routes = TableInternalServiceStub(self._table.channel).GetRoutes
         self._clock = asyncio.get_running_loop().time
-        self.admission = Admission(service.settings.overload_move_seconds, self._clock)
+        self.overload = Overload(service.settings.overload_move_seconds, self._clock)
         self._call_ids = itertools.count(1)
-        # By partition; until the routes are read, one partition with no owner.
-        self._owners = [""]
+        # By partition; empty where there is none.
+        self._owners = [""] * PARTITION_COUNT
         self._links: dict[str, Link] = {}
         self._sent: dict[int, _RoomCall] = {}
         self._unrouted: dict[_RoomCall, None] = {}
@@ -85,14 +87,14 @@ class Tables:
 
     def submit(self, call: Call, field: str, message: bytes, player_id: str) -> None:
         if len(message) > MAX_COMMAND_BYTES:
-            raise grpc_web.too_large(MAX_COMMAND_BYTES)
+            raise too_large(MAX_COMMAND_BYTES)
         command = Command(player_id=player_id)
         request = getattr(command, field)
         request.SetInParent()
         try:
             request.MergeFromString(message)
         except DecodeError:
-            raise grpc_web.malformed(f"it is not a {request.DESCRIPTOR.name}") from None
+            raise malformed(f"it is not a {request.DESCRIPTOR.name}") from None
         if call.span:
             command.traceparent = call.span.traceparent
         room_call = _RoomCall(call, command, request.room_id, field)
@@ -122,7 +124,7 @@ class Tables:
                 self._has_calls.clear()
 
     def _send(self, room_call: _RoomCall) -> None:
-        address = self._owners[room_call.room_hash % len(self._owners)]
+        address = self._owners[room_call.partition]
         if not address:
             self._set_aside(room_call)
             return
@@ -134,11 +136,11 @@ class Tables:
     def _receive(self, response: LinkResponse) -> None:
         sent, now = self._sent, self._clock()
         for delivery in response.deliveries:
-            frame, event_number = grpc_web.frame(delivery.message), delivery.event_number
+            message, event_number = delivery.message, delivery.event_number
             for call_id in delivery.call_ids:
                 if room_call := sent.get(call_id):
                     room_call.last_event, room_call.lost_at = event_number, None
-                    room_call.call.send(frame, now)
+                    room_call.call.send(message, now)
         for reply in response.replies:
             if room_call := sent.pop(reply.call_id, None):
                 room_call.call.on_end = None
@@ -147,7 +149,7 @@ class Tables:
                 else:
                     room_call.call.succeed(reply.message)
                     if room_call.plays:
-                        self.admission.move_took(room_call.call.age(now), now)
+                        self.overload.move_took(room_call.call.age(now), now)
         if response.moved:
             self._take_back([sent[call_id] for call_id in set(response.moved) if call_id in sent])
 
@@ -188,7 +190,7 @@ class Tables:
             routes = await self._table.call(self._get_routes, GetRoutesRequest(), timeout=0.3, attempts=4)
         except Refusal:
             routes = await self._table.call(self._get_routes, GetRoutesRequest(), timeout=1.5)
-        owners = list(routes.addresses) or [""]
+        owners = list(routes.addresses) or [""] * PARTITION_COUNT
         if owners != self._owners:
             self._owners = owners
             self._follow_owners()
@@ -199,14 +201,18 @@ class Tables:
         self._take_back(
             room_call
             for room_call in self._sent.values()
-            if room_call.link and room_call.link.address != owners[room_call.room_hash % len(owners)]
+            if room_call.link and room_call.link.address != owners[room_call.partition]
         )
         for address in self._links.keys() - set(owners):
             self._links.pop(address).close()
 
     def _open_link(self, address: str) -> Link:
         settings = self._service.settings
-        link = Link(address, settings.service_token.get_secret_value(), settings.link_batch_ms / 1000)
+        link = Link(
+            address,
+            settings.service_token.get_secret_value(),
+            Pacer(settings.link_batch_ms / 1000, clock=self._service.clock),
+        )
         self._links[address] = link
         self._service.spawn(f"link to {address}", self._run_link(link))
         return link

@@ -1,15 +1,18 @@
 """The open server streams, by player."""
 
+import math
 from collections.abc import Callable, Iterable
 
 from taheet_gateway import metrics
-from taheet_gateway.call import Call
-from taheet_gateway.tokens import Identity
+from taheet_gateway.auth.tokens import Identity
+from taheet_gateway.routing.call import Call
+from taheet_platform.clock import Clock
 from taheet_platform.refusals import Common, Refusal
 
 
 class Streams:
-    def __init__(self, per_player: int, heartbeat_seconds: float) -> None:
+    def __init__(self, per_player: int, heartbeat_seconds: float, clock: Clock) -> None:
+        self._clock = clock
         self._per_player = per_player
         self._heartbeat_seconds = heartbeat_seconds
         self._by_player: dict[str, list[Call]] = {}
@@ -25,7 +28,8 @@ class Streams:
             metrics.LIMITED.labels("streams").inc()
             raise Refusal(Common.TOO_MANY_STREAMS, max_streams=self._per_player)
         calls.append(call)
-        call.start_stream(self._heartbeat_seconds, self._forget)
+        token_ms = call.identity.expires_at_ms - self._clock.now_ms() if call.identity else math.inf
+        call.start_stream(self._heartbeat_seconds, token_ms / 1000, self._forget)
 
     def recheck(self, player_ids: Iterable[str] | None, check: Callable[[Identity], None]) -> None:
         """End the streams of these players, or of all, whose token `check` now refuses."""

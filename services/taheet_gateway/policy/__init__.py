@@ -1,0 +1,1 @@
+"""What each RPC declares, and what follows from that alone."""

@@ -1,0 +1,1 @@
+"""Calls, whatever carried them, and their way to whoever answers them."""

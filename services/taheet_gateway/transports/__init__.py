@@ -1,0 +1,1 @@
+"""Bytes to calls and back, and whatever else the public port serves."""
