@@ -47,7 +47,8 @@ def test_every_service_is_a_child_process_of_its_own_on_loopback(system):
     assert answers(f"{system.url}/readyz")
     assert {process.pid for process in processes_using(system.data)} >= set(map(system.pid, system.names()))
     assert set(system.names()) == {
-        *("nats", "gateway", "accounts", "matchmaking-1", "table-1", "table-2", "economy", "ranking")
+        *("nats", "gateway", "accounts", "matchmaking-1", "table-1", "table-2"),
+        *("history", "economy", "ranking"),
     }
     for name, child in system.state.children.items():
         process = psutil.Process(child.pid)
@@ -62,6 +63,14 @@ def test_it_says_where_to_play_and_warns_that_rate_limits_are_off(system):
     wait_until(lambda: "Ctrl-C" in system.log("up"), "the greeting")
     assert f"play --url {system.url}" in system.log("up")
     assert "rate limits are off" in system.log("up")
+
+
+def test_mail_goes_to_the_data_folder_with_links_to_this_system(system):
+    wait_until(lambda: "Ctrl-C" in system.log("up"), "the greeting")
+    given = psutil.Process(system.pid("accounts")).environ()
+    assert given["TAHEET_PUBLIC_URL"] == system.url
+    assert given["TAHEET_MAIL_FOLDER"] == str(system.data / "mail")
+    assert given["TAHEET_MAIL_FOLDER"] in system.log("up")
 
 
 def test_each_service_that_stores_something_has_a_sqlite_file_of_its_own(system):

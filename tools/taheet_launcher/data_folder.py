@@ -13,7 +13,8 @@ DEFAULT_DATA = Path(".taheet")
 
 def database_url(data: Path, service: str, shared: str | None) -> str:
     """A service's database: the PostgreSQL that all share, else its own SQLite file."""
-    return shared or f"sqlite:///{data.resolve() / f'{service}.db'}"
+    owner = "table" if service == "history" else service
+    return shared or f"sqlite:///{data.resolve() / f'{owner}.db'}"
 
 
 def log_file(data: Path, child: str) -> Path:

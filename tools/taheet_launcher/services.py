@@ -12,7 +12,12 @@ from taheet_launcher.child import Child
 from taheet_launcher.credentials import Credentials
 from taheet_launcher.ports import LOOPBACK, free_port
 
-SERVICES = ("gateway", "accounts", "matchmaking", "table", "economy", "ranking")
+SERVICES = ("gateway", "accounts", "matchmaking", "table", "history", "economy", "ranking")
+
+
+def package_of(service: str) -> str:
+    """The package that holds a service's `service` and `settings` modules."""
+    return "taheet_table.history" if service == "history" else f"taheet_{service}"
 
 
 def taheet_command() -> list[str]:

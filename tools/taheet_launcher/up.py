@@ -17,9 +17,9 @@ from taheet_launcher.supervisor import Supervisor
 from taheet_launcher.wakeups import Wakeups
 
 # The gateway opens last, so whoever sees it ready finds every part behind it ready too.
-START_ORDER = [("nats",), ("table", "matchmaking", "accounts", "economy", "ranking"), ("gateway",)]
+START_ORDER = [("nats",), ("table", "history", "matchmaking", "accounts", "economy", "ranking"), ("gateway",)]
 # Callers stop before those they call, so that the work in hand can finish.
-STOP_ORDER = [("gateway", "matchmaking"), ("table",), ("accounts", "economy", "ranking"), ("nats",)]
+STOP_ORDER = [("gateway", "matchmaking"), ("table", "history"), ("accounts", "economy", "ranking"), ("nats",)]
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,9 @@ class Launch:
         self._nats = LocalNats(options.data, credentials.nats)
         places = self._place_services()
         shared = shared_variables(list(places.values()), self._nats.url, credentials)
+        self._mail_folder = os.environ.get("TAHEET_MAIL_FOLDER") or str(options.data / "mail")
+        shared["TAHEET_MAIL_FOLDER"] = self._mail_folder
+        shared["TAHEET_PUBLIC_URL"] = os.environ.get("TAHEET_PUBLIC_URL") or self._url
         self._places: dict[Child, Place] = {self._nats: Place("nats", self._nats.port, self._nats.admin_port)}
         for name, place in places.items():
             database = {
@@ -127,10 +130,12 @@ class Launch:
     def _greet(self) -> None:
         if os.environ.get("TAHEET_RATE_LIMITS", "").lower() == "off":
             say("Warning: rate limits are off (TAHEET_RATE_LIMITS=off). Use this only for local load tests.")
+        mail = "sent by SMTP" if os.environ.get("TAHEET_SMTP_URL") else self._mail_folder
         say(
             "TAHEET is ready.\n"
             f"  Play in a browser:   {self._url}\n"
             f"  Play in a terminal:  {command_to_type()} play --url {self._url}\n"
             f"  Data and logs:       {self._options.data}\n"
+            f"  Mail to players:     {mail}\n"
             "Ctrl-C stops it."
         )
