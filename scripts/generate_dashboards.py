@@ -9,7 +9,7 @@ SOURCE = {"type": "prometheus", "uid": "${datasource}"}
 UNARY = 'method!~".*/Watch.*"'
 NOT_OUR_FAULT = 'code!~"INTERNAL|UNKNOWN|UNAVAILABLE|DEADLINE_EXCEEDED|DATA_LOSS"'
 PLAY_CARD = 'method="TableService/PlayCard"'
-ECONOMY, TABLE = 'component="economy"', 'component="table"'
+ECONOMY, TABLE, HISTORY = 'component="economy"', 'component="table"', 'component="history"'
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,12 @@ OVERVIEW: list[Objective | Graph] = [
     *process_graphs(by="component"),
     Graph("Pods answering", "short", gauge("up", by="component")),
     Graph("Pods connected to NATS", "short", gauge("taheet_nats_connected", by="component")),
+    Graph("Loops overdue", "s", gauge("taheet_loop_overdue_seconds", by="component, loop", of="max")),
+    Graph("Notices for players", "ops", rate("taheet_notices_total", by="outcome")),
+    Graph("Reads for players' streams", "ops", rate("taheet_gateway_player_reads_total", by="part")),
     Graph("Accounts", "ops", rate("taheet_accounts_changes_total", by="change")),
+    Graph("Mail", "ops", rate("taheet_accounts_mail_total", by="kind, outcome")),
+    Graph("Age of the oldest unsent mail", "s", gauge("taheet_accounts_mail_lag_seconds", of="max")),
 ]
 TABLES: list[Objective | Graph] = [
     Graph("Rooms by worker", "short", gauge("taheet_rooms", by="pod")),
@@ -102,8 +107,10 @@ TABLES: list[Objective | Graph] = [
         "ops",
         rate("taheet_takeovers_total", name="takeovers")
         | rate("taheet_leases_lost_total", name="leases lost")
-        | rate("taheet_commit_failures_total", name="failed commits"),
+        | rate("taheet_commit_failures_total", name="failed commits")
+        | rate("taheet_room_faults_total", name="commands undone"),
     ),
+    Graph("Rooms waiting for a later release", "short", gauge("taheet_rooms_unreadable")),
     Graph("Calls waiting for a room's owner", "short", gauge("taheet_gateway_unrouted_calls")),
     Graph("Streams by worker", "short", gauge("taheet_room_watches", by="pod")),
     Graph(
@@ -112,6 +119,14 @@ TABLES: list[Objective | Graph] = [
         rate("taheet_bot_searches_total", name="searched") | rate("taheet_bot_fallbacks_total", by="cause"),
     ),
     *process_graphs(TABLE, by="pod"),
+]
+PAST_MATCHES: list[Objective | Graph] = [
+    Graph("Calls by method", "reqps", rate("taheet_rpc_total", HISTORY, by="method")),
+    Graph("Calls by status", "reqps", rate("taheet_rpc_total", HISTORY, by="code")),
+    Graph("Calls, p99", "s", quantiles("taheet_rpc_seconds", HISTORY, by="method")),
+    Graph("Public calls by status", "reqps", rate(CALLS, 'method=~"HistoryService/.*"', by="code")),
+    Graph("Ended rooms that workers rebuilt", "ops", rate("taheet_ended_rooms_rebuilt_total")),
+    *process_graphs(HISTORY, by="pod"),
 ]
 MATCHMAKING: list[Objective | Graph] = [
     Graph("Tickets waiting", "short", gauge("taheet_queue_depth", by="queue", of="max")),
@@ -142,6 +157,7 @@ COINS: list[Objective | Graph] = [
     Graph("Events waiting in NATS", "short", gauge("taheet_consumer_pending", by="component", of="max")),
     Graph("Consumer lag, p99", "s", quantiles("taheet_consumer_lag_seconds", by="component")),
     Graph("Events handled", "ops", rate("taheet_events_total", by="source, outcome")),
+    Graph("Lists read again after a restore", "ops", rate("taheet_feed_rewinds_total", by="component")),
     Graph("Events parked", "short", gauge("taheet_events_parked", by="component", of="max")),
     Graph(
         "Matches settled, and counted by ranking",
@@ -149,7 +165,13 @@ COINS: list[Objective | Graph] = [
         rate("taheet_matches_settled_total", by="outcome") | rate("taheet_matches_counted_total", by="kind"),
     ),
 ]
-DASHBOARDS = {"overview": OVERVIEW, "tables": TABLES, "matchmaking": MATCHMAKING, "economy": COINS}
+DASHBOARDS = {
+    "overview": OVERVIEW,
+    "tables": TABLES,
+    "history": PAST_MATCHES,
+    "matchmaking": MATCHMAKING,
+    "economy": COINS,
+}
 
 
 def objective_panel(objective: Objective, place: int) -> dict[str, Any]:

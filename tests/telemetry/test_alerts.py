@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 
 JOB = "taheet/taheet"
 PLAY = 'method="TableService/PlayCard"'
+BACKUP = 'namespace="taheet",cronjob="taheet-backup"'
 ALL_UP = {f'up{{component="{service}"}}': "1x40" for service in SERVICES}
 
 # For each series, in promtool's notation at one sample a minute: its values in trouble, then in health.
@@ -46,20 +47,41 @@ CASES = {
         'taheet_matches_ended_total{outcome="voided"}': ("0x20 1x20", "3x40"),
         'taheet_matches_ended_total{outcome="finished"}': ("0+9x40", "0+9x40"),
     },
+    "TaheetRoomFaults": {"taheet_room_faults_total{}": ("0x20 1x20", "3x40")},
+    "TaheetRoomsUnreadable": {"taheet_rooms_unreadable{}": ("0x10 2x30", "0x24 2x16")},
     "TaheetProcessOverloaded": {
         "taheet_event_loop_lag_seconds_sum{}": ("0+12x40", "0+2x40"),
         "taheet_event_loop_lag_seconds_count{}": ("0+120x40", "0+120x40"),
+    },
+    "TaheetLoopStopped": {
+        'taheet_loop_overdue_seconds{loop="outbox",pod="a"}': ("0x10 0+60x30", "0x27 30 90 0x10"),
+        'taheet_loop_overdue_seconds{loop="outbox",pod="b"}': ("0x40", "0x40"),
+    },
+    # One pod's gauge, beside gauges that differ from it only in their name.
+    "TaheetGaugeUnreadable": {
+        'taheet_outbox_lag_seconds{pod="a"}': ("0x10 " + "NaN " * 30, "0x28 NaN NaN 0x10"),
+        'taheet_outbox_lag_seconds{pod="b"}': ("0x40", "0x40"),
+        'taheet_events_parked{pod="a"}': ("0x40", "0x40"),
     },
     "TaheetQueueStuck": {
         'taheet_queue_depth{queue="quick"}': ("50x40", "50x40"),
         'taheet_tickets_total{queue="quick",event="seated"}': ("0+40x10 400x30", "0+40x40"),
         'taheet_queue_depth{queue="classic"}': ("3x40", "3x40"),
     },
-    "TaheetNatsUnreachable": {"taheet_nats_connected{}": ("1x10 0x30", "1x28 0 0 1x10")},
+    "TaheetNatsUnreachable": {
+        'taheet_nats_connected{pod="never"}': ("0x40", "0 1x27 0 0 1x10"),
+        'taheet_nats_connected{pod="always"}': ("1x40", "1x40"),
+    },
     "TaheetOutboxBehind": {"taheet_outbox_lag_seconds{}": ("0+60x40", "5x40")},
     "TaheetConsumerBehind": {"taheet_consumer_pending{}": ("0+100x40", "0x28 900 900 0x10")},
     "TaheetEventsParked": {"taheet_events_parked{}": ("0x10 1x30", "1x10 0x30")},
     "TaheetHoldStranded": {"taheet_oldest_hold_age_seconds{}": ("22000+60x40", "3600+60x40")},
+    "TaheetMailBehind": {"taheet_accounts_mail_lag_seconds{}": ("0+60x40", "0x22 0+60x8 0x10")},
+    "TaheetBackupFailing": {
+        f"kube_cronjob_status_last_schedule_time{{{BACKUP}}}": ("100x4 200x3 300x33", "100x4 200x3 300x33"),
+        f"kube_cronjob_status_last_successful_time{{{BACKUP}}}": ("_x40", "150x4 250x36"),
+        f"kube_cronjob_status_active{{{BACKUP}}}": ("0x40", "0x8 1x32"),
+    },
 }
 
 

@@ -1,4 +1,4 @@
-# Prometheus rules. The chart puts the release's own job label and runbook address in them.
+# Prometheus rules. The chart puts the release's own job label, backup CronJob and runbook address in them.
 groups:
   - name: taheet
     rules:
@@ -8,6 +8,7 @@ groups:
           or label_replace(absent(up{job="taheet", component="accounts"} == 1), "component", "accounts", "", "")
           or label_replace(absent(up{job="taheet", component="matchmaking"} == 1), "component", "matchmaking", "", "")
           or label_replace(absent(up{job="taheet", component="table"} == 1), "component", "table", "", "")
+          or label_replace(absent(up{job="taheet", component="history"} == 1), "component", "history", "", "")
           or label_replace(absent(up{job="taheet", component="economy"} == 1), "component", "economy", "", "")
           or label_replace(absent(up{job="taheet", component="ranking"} == 1), "component", "ranking", "", "")
         for: 2m
@@ -63,6 +64,21 @@ groups:
         annotations:
           summary: "A room could not go on, and was voided and refunded."
           runbook_url: "docs/runbook.md#taheetroomvoided"
+      - alert: TaheetRoomFaults
+        expr: |-
+          sum by (job) (increase(taheet_room_faults_total{job="taheet"}[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A command met a bug and was refused."
+          runbook_url: "docs/runbook.md#taheetroomfaults"
+      - alert: TaheetRoomsUnreadable
+        expr: |-
+          sum by (job) (taheet_rooms_unreadable{job="taheet"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} rooms wait for a worker of a later release."
+          runbook_url: "docs/runbook.md#taheetroomsunreadable"
       - alert: TaheetProcessOverloaded
         expr: |-
           rate(taheet_event_loop_lag_seconds_sum{job="taheet"}[5m])
@@ -72,6 +88,25 @@ groups:
         annotations:
           summary: "The event loop of {{ $labels.pod }} runs {{ $value | humanizeDuration }} late."
           runbook_url: "docs/runbook.md#taheetprocessoverloaded"
+      - alert: TaheetLoopStopped
+        expr: |-
+          max by (job, component, loop) (taheet_loop_overdue_seconds{job="taheet"}) > 60
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The loop {{ $labels.loop }} of {{ $labels.component }} is {{ $value | humanizeDuration }} overdue."
+          runbook_url: "docs/runbook.md#taheetloopstopped"
+      # A gauge that cannot be read is NaN, which alone differs from itself. It crosses no other alert's threshold.
+      - alert: TaheetGaugeUnreadable
+        expr: |-
+          count by (job, component, gauge) (
+            label_replace({job="taheet", __name__=~"taheet_.+", le=""}, "gauge", "$1", "__name__", "(.+)")
+            != label_replace({job="taheet", __name__=~"taheet_.+", le=""}, "gauge", "$1", "__name__", "(.+)"))
+        for: 3m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.component }} cannot read {{ $labels.gauge }}, so no alert on it can fire."
+          runbook_url: "docs/runbook.md#taheetgaugeunreadable"
       - alert: TaheetQueueStuck
         expr: |-
           max by (job, queue) (taheet_queue_depth{job="taheet"}) >= 13
@@ -87,7 +122,7 @@ groups:
         for: 3m
         labels: {severity: warning}
         annotations:
-          summary: "A {{ $labels.component }} pod has no connection to NATS."
+          summary: "A {{ $labels.component }} pod cannot use NATS."
           runbook_url: "docs/runbook.md#taheetnatsunreachable"
       - alert: TaheetOutboxBehind
         expr: |-
@@ -121,3 +156,23 @@ groups:
         annotations:
           summary: "A stake has been held for {{ $value | humanizeDuration }}."
           runbook_url: "docs/runbook.md#taheetholdstranded"
+      - alert: TaheetMailBehind
+        expr: |-
+          max by (job) (taheet_accounts_mail_lag_seconds{job="taheet"}) > 600
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "A mail has waited {{ $value | humanizeDuration }} to be sent."
+          runbook_url: "docs/runbook.md#taheetmailbehind"
+      # These series come from kube-state-metrics.
+      - alert: TaheetBackupFailing
+        expr: |-
+          kube_cronjob_status_last_schedule_time{namespace="taheet", cronjob="taheet-backup"}
+          unless kube_cronjob_status_last_successful_time{namespace="taheet", cronjob="taheet-backup"}
+            >= kube_cronjob_status_last_schedule_time{namespace="taheet", cronjob="taheet-backup"}
+          unless kube_cronjob_status_active{namespace="taheet", cronjob="taheet-backup"} > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The last scheduled backup failed."
+          runbook_url: "docs/runbook.md#taheetbackupfailing"

@@ -36,6 +36,8 @@ metadata:
   labels: {{ merge dict $labels .labels | toJson }}
 spec:
   {{- $rules := $.Files.Get "files/alerts.yaml" | replace `job="taheet"` (printf "job=%q" (include "taheet.job" $)) }}
+  {{- $cronJob := printf "namespace=%q, cronjob=%q" $.Release.Namespace (include "taheet.name" (list $ "backup")) }}
+  {{- $rules = replace `namespace="taheet", cronjob="taheet-backup"` $cronJob $rules }}
   {{- $rules | replace "docs/runbook.md" .runbookUrl | trim | nindent 2 }}
 {{- end }}
 {{- end }}
