@@ -11,6 +11,7 @@ kind: ConfigMap
 metadata: {name: otel-collector, namespace: taheet}
 data:
   config.yaml: |
+    # To a Go program, 0.0.0.0 is every address of both families.
     receivers:
       otlp:
         protocols:
@@ -43,6 +44,7 @@ spec:
       labels: {app.kubernetes.io/name: otel-collector}
     spec:
       serviceAccountName: tracing
+      enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

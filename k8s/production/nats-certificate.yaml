@@ -27,6 +27,7 @@ metadata: {name: nats, namespace: taheet}
 spec:
   secretName: nats-tls
   issuerRef: {name: nats-ca}
-  dnsNames: [nats, "*.nats-headless"]
+  # Each server by name: OpenSSL refuses a wildcard with a single label after it. Add a name for each new replica.
+  dnsNames: [nats, nats-0.nats-headless, nats-1.nats-headless, nats-2.nats-headless]
   # The servers also show it to each other.
-  usages: [server auth, client auth]
+  usages: [digital signature, key encipherment, server auth, client auth]

@@ -1,10 +1,13 @@
 # PostgreSQL for production, by the CloudNativePG operator (1.25 or later): a primary and two standbys.
-# secrets.sh makes the roles' passwords first. Add your own backups: docs/operations.md says what they must hold.
+# secrets.sh makes the roles' passwords first. The chart takes a nightly dump; add the operator's own backups to
+# recover to any moment.
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata: {name: postgresql, namespace: taheet}
 spec:
   instances: 3
+  # The operator's default follows PostgreSQL's releases, and the chart's pg_dump refuses a newer server.
+  imageName: ghcr.io/cloudnative-pg/postgresql:17.6
   storage: {size: 100Gi}
   resources:
     requests: {cpu: "4", memory: 8Gi}

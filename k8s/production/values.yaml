@@ -11,11 +11,16 @@ gateway:
   resources:
     requests: {cpu: "1", memory: 768Mi}
   settings:
+    # Each of the pods' networks, with commas, if they have IPv6 addresses too.
     TAHEET_TRUSTED_PROXIES: 10.244.0.0/16
 table:
   autoscaling: {enabled: true, minReplicas: 3, maxReplicas: 20}
   resources:
     requests: {cpu: "1", memory: 1Gi}
+history:
+  autoscaling: {enabled: true}
+  resources:
+    requests: {cpu: 500m}
 accounts:
   autoscaling: {enabled: true}
   resources:
@@ -57,6 +62,10 @@ nats:
     caSecret: {name: nats-tls}
     user: taheet
     passwordSecret: {name: nats-taheet}
+
+backup:
+  enabled: true
+  storage: {size: 100Gi}
 
 audit:
   suspend: false

@@ -128,6 +128,9 @@ class Pod:
                 (self.folder / volume["name"]).symlink_to(cluster.claim(claim["claimName"]))
         for folder in self._mounts.values():
             folder.mkdir(exist_ok=True)
+        self.write_volumes()
+
+    def write_volumes(self):
         for volume in self.spec["volumes"]:
             for file, text in self._files(volume).items():
                 (self.folder / volume["name"] / file).write_text(text)

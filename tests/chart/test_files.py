@@ -7,7 +7,7 @@ import tomllib
 import pytest
 import yaml
 from tests.chart.programs import run
-from tests.chart.rendering import CHART, ROOT
+from tests.chart.rendering import CHART, PRODUCTION, ROOT, load_all
 
 from taheet_launcher.services import SERVICES
 
@@ -38,3 +38,13 @@ def test_every_alert_links_to_a_runbook_entry_of_its_own():
     assert entries == [rule["alert"] for rule in group["rules"]]
     for rule in group["rules"]:
         assert rule["annotations"]["runbook_url"] == f"docs/runbook.md#{rule['alert'].lower()}"
+
+
+def test_the_production_database_is_the_one_that_the_production_values_expect():
+    [database] = load_all(PRODUCTION.with_name("postgresql.yaml").read_text())
+    [values], [defaults] = load_all(PRODUCTION.read_text()), load_all((CHART / "values.yaml").read_text())
+    limit = database["spec"]["postgresql"]["parameters"]["max_connections"]
+    assert int(limit) == values["postgresql"]["maxConnections"]
+    images = database["spec"]["imageName"], defaults["postgresql"]["bundled"]["image"]
+    server, dumper = (int(re.search(r":(\d+)", image)[1]) for image in images)
+    assert server <= dumper

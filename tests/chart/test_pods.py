@@ -2,23 +2,28 @@
 
 import asyncio
 import json
+import os
 import re
-import secrets
+import shutil
 import signal
+import socket
+import ssl
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from types import SimpleNamespace
-from urllib.parse import urlsplit
 
 import asyncpg
 import psutil
 import pytest
 from tests.chart import stores
+from tests.chart.cert_manager import issue
 from tests.chart.certificates import write_certificate
 from tests.chart.image import build, next_release
 from tests.chart.pods import Cluster
 from tests.chart.programs import run
-from tests.chart.rendering import CHART, PRODUCTION, ROOT, load_all, render
+from tests.chart.rendering import PRODUCTION, ROOT, load_all, render
+from tests.chart.stores import STORING
 
 from taheet_bots.search.precompiled import PROCESSORS, best_processor, processor_flags
 from taheet_client import Client
@@ -28,7 +33,7 @@ from taheet_launcher.services import SERVICES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
-STORING = [service for service in SERVICES if service != "gateway"]
+BACKUP = {"backup": {"enabled": True}}
 NO_PAUSES = {"table": {"settings": {"TAHEET_PAUSE_SCALE": 0}}}
 
 
@@ -56,7 +61,8 @@ def bundled_stores(folder, objects, image):
 @pytest.fixture(scope="module")
 def release(tmp_path_factory, image):
     files = image.files()
-    with bundled_stores(tmp_path_factory.mktemp("release"), render(NO_PAUSES), image) as release:
+    with bundled_stores(tmp_path_factory.mktemp("release"), render(NO_PAUSES | BACKUP), image) as release:
+        release.cluster.secrets["taheet-credentials"]["service-token-also"] = "the next service credential"
         release.cluster.start(release.cluster.objects.of("Deployment"))
         wait_playable(release.cluster)
         yield release
@@ -178,12 +184,17 @@ def calls_in_progress(cluster, postgres):
                 yield pod.labels, *ends[connection.raddr.ip.removeprefix("::ffff:"), connection.raddr.port]
 
 
-def test_an_upgrade_migrates_and_replaces_every_pod_under_load_with_nothing_lost(release, tmp_path):
+def test_an_upgrade_that_migrates_and_rotates_the_service_credential_loses_nothing(release, tmp_path):
     cluster = release.cluster
     with load(cluster):
         old = [pod for pod in cluster.serving() if pod.component in SERVICES]
         assert len(old) == 2 * len(SERVICES)
         cluster.image = next_release(cluster.image, tmp_path)
+        secret = cluster.secrets["taheet-credentials"]
+        secret["service-token"], secret["service-token-also"] = (
+            secret["service-token-also"],
+            secret["service-token"],
+        )
         for pod in old:
             cluster.replace(pod)
         signs_of_work = {
@@ -225,13 +236,11 @@ def _after_a_visit(cluster, pod, sign):
 
 
 async def test_a_backup_taken_under_load_restores_to_a_clean_audit(release, tmp_path):
-    cluster, dump = release.cluster, tmp_path / "taheet.dump"
-    password = cluster.secrets["taheet-credentials"]["auditor-database-password"]
-    auditor = f"postgresql://taheet_auditor:{password}@{urlsplit(release.superuser_url).netloc.partition('@')[2]}/taheet"
+    cluster = release.cluster
 
     def back_up():
         with load(cluster):
-            stores.client(release.postgres, "pg_dump", "--format=custom", f"--file={dump}", auditor)
+            cluster.run(cluster.objects.pod("backup"))
 
     async with Client(cluster.url) as player:
         await player.accounts.create_guest("Layla")
@@ -244,11 +253,12 @@ async def test_a_backup_taken_under_load_restores_to_a_clean_audit(release, tmp_
         await asyncio.to_thread(back_up)
 
     # Another release: new passwords, a new PostgreSQL and an empty NATS.
-    objects = render({service: {"replicas": 1} | NO_PAUSES.get(service, {}) for service in SERVICES})
-    with bundled_stores(tmp_path, objects, cluster.image) as restored:
-        options = ["--clean", "--if-exists", "--single-transaction", f"--dbname={restored.superuser_url}"]
-        stores.client(restored.postgres, "pg_restore", *options, dump)
-        restored.cluster.start(objects.of("Deployment"))
+    values = {service: {"replicas": 1} | NO_PAUSES.get(service, {}) for service in SERVICES}
+    restoring = render(values | {"backup": {"enabled": True, "restore": {"file": "latest"}}})
+    with bundled_stores(tmp_path, restoring, cluster.image) as restored:
+        shutil.copytree(cluster.claim("taheet-backups"), tmp_path / "claim-taheet-backups")
+        assert "Restored" in restored.cluster.run(restoring.pod("restore"))
+        restored.cluster.start(render(values).of("Deployment"))
         wait_playable(restored.cluster)
         async with Client(restored.cluster.url) as returned:
             await returned.accounts.resume(player.refresh_token)
@@ -262,36 +272,70 @@ async def test_a_backup_taken_under_load_restores_to_a_clean_audit(release, tmp_
         assert audit(restored.cluster)["settled_matches"] > 0
 
 
-def test_production_values_run_on_tls_with_a_replicated_stream(image, tmp_path):
-    objects = render({"tracing": {"endpoint": ""}}, "--values", PRODUCTION)
-    certificate, key = write_certificate(tmp_path)
-    passwords = {role: f"p@ss/{secrets.token_hex(8)}" for role in [*STORING, "auditor", "nats"]}
-    named = {f"postgresql-{role}": {"password": password} for role, password in passwords.items()} | {
-        "taheet-credentials": {
-            "service-token": secrets.token_hex(16),
-            "operator-token": secrets.token_hex(16),
-        },
-        "nats-taheet": {"password": passwords["nats"]},
-        "postgresql-ca": {"ca.crt": certificate.read_text()},
-        "nats-tls": {"ca.crt": certificate.read_text()},
+def production_secrets(folder):
+    """What secrets.sh and cert-manager make. A stand-in for kubectl writes each Secret to a file."""
+    (folder / "kubectl").write_text(f'#!/bin/sh\n[ "$3" = get ] || cat > {folder}/"$6".secret\n')
+    (folder / "kubectl").chmod(0o700)
+    run(PRODUCTION.with_name("secrets.sh"), environment={"PATH": f"{folder}:{os.environ['PATH']}"})
+    made = {
+        path.stem: dict(line.split("=") for line in path.read_text().split())
+        for path in folder.glob("*.secret")
     }
+    for name in ("nats", "services"):
+        made |= issue(PRODUCTION.with_name(f"{name}-certificate.yaml").read_text())
+    return made
+
+
+def test_the_production_files_play_a_match_with_tls_everywhere_and_a_replicated_stream(image, tmp_path):
+    values = {"tracing": {"endpoint": ""}, "mutualTls": {"secretName": "services-tls"}}
+    objects = render(values, "--values", PRODUCTION)
+    [nats_values] = load_all(PRODUCTION.with_name("nats-values.yaml").read_text())
+    [database] = load_all(PRODUCTION.with_name("postgresql.yaml").read_text())
+    certificate, key = write_certificate(tmp_path)
+    secrets = production_secrets(tmp_path) | {"postgresql-ca": {"ca.crt": certificate.read_text()}}
+    names = stores.local_names(tmp_path, stores.nats_hosts(nats_values))
     with ExitStack() as running:
         postgres = running.enter_context(stores.postgres_with_tls(tmp_path, certificate, key))
-        variables = {f"{role.upper()}_PASSWORD": password for role, password in passwords.items()}
-        stores.create_database(postgres, "taheet", CHART / "files/roles.sql", variables)
-        nats = running.enter_context(
-            stores.nats_cluster(tmp_path, certificate, key, "taheet", passwords["nats"])
-        )
-        outside = {f"nats-{number}.nats-headless:4222": address for number, (address, _) in enumerate(nats)}
-        outside["postgresql-rw:5432"] = stores.address(postgres)
-        cluster = running.enter_context(Cluster(tmp_path, objects, image, outside, named))
+        stores.bootstrap(postgres, database["spec"], secrets)
+        nats = running.enter_context(stores.nats_cluster(tmp_path, nats_values, secrets, names))
+        # The names stay as shipped, since they are what the certificate is checked against.
+        outside = {f"{host}:4222": f"{host}:{port}" for host, (port, _) in nats.items()}
+        outside[f"{database['metadata']['name']}-rw:5432"] = stores.address(postgres)
+        image = replace(image, environment=image.environment | names)
+        cluster = running.enter_context(Cluster(tmp_path, objects, image, outside, secrets))
         cluster.start(objects.of("Deployment"))
         wait_playable(cluster)
 
         assert "Played match" in cluster.run(objects.pod("test"))
         assert audit(cluster)["ok"]
-        for _, monitor in nats:
+        assert cluster.run(objects.pod("backup")).endswith(".dump\n")
+        for pod in (each for each in cluster.serving() if each.component != "history"):
+            wait_until(lambda p=pod: counted(p, "taheet_nats_connected"), f"{pod.name} to connect to NATS")
+        for _, monitor in nats.values():
             wait_until(
                 lambda m=monitor: json.loads(get(f"{m}/jsz", 30)[1])["messages"],
                 "each server to hold an event",
             )
+        for pod in (each for each in cluster.serving() if each.component != "gateway"):
+            address = pod.host, cluster.ports[8080]
+            shown = ssl.get_server_certificate(address, timeout=30)
+            assert shown == secrets["services-tls"]["tls.crt"]
+
+
+@pytest.mark.parametrize(("component", "every_address"), [("gateway", "*"), ("nats", "0.0.0.0")])
+def test_a_pod_is_probed_and_reached_over_both_address_families(image, tmp_path, component, every_address):
+    with Cluster(tmp_path, render(), image) as cluster:
+        pod = cluster.new_pod(cluster.objects.pod(component))
+        pod.host = every_address
+        pod.write_volumes()
+        pod.launch()
+        for pod.host in ("[::1]", "127.0.0.1"):
+            wait_until(lambda: pod.passes("livenessProbe"), f"{pod.name} to answer at {pod.host}")
+            port = cluster.ports[pod.container["ports"][0]["containerPort"]]
+            wait_until(lambda p=port: accepts(pod.host.strip("[]"), p), f"{pod.name} to listen")
+
+
+def accepts(host, port):
+    with suppress(OSError), socket.create_connection((host, port), 30):
+        return True
+    return False
