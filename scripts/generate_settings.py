@@ -30,6 +30,8 @@ SET_BY_CHART = {
     *("port", "admin_port", "advertise_host", "operator_token"),
     *("database_url", "database_password", "database_pool_size", "migrate_on_start"),
     *("otlp_endpoint", "trace_sample_ratio"),
+    *("public_url", "smtp_url", "smtp_ca_file", "mail_from", "oidc_providers"),
+    *("signing_key_secret", "signing_key_secret_also"),
 }
 BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 SCHEMA_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}

@@ -84,6 +84,21 @@ accounts:
   extraVolumes: []
   extraVolumeMounts: []
   sidecars: []
+  # The rest are for accounts alone, and docs/accounts.md explains them. Each is off until its Secret is named.
+  # Where mail and sign-in providers send players. By default, https:// and the host of the Ingress or the HTTPRoute.
+  publicUrl: ""
+  mail:
+    # It holds a URL such as smtp://USER:PASSWORD@HOST:587.
+    urlSecret: {name: "", key: url}
+    # That URL's port again, for the network policy.
+    port: 587
+    from: ""
+    # The authority that signed the mail server's certificate, unless it is a public one.
+    caSecret: {name: "", key: ca.crt}
+  # It holds the JSON list of OpenID Connect providers.
+  oidcProvidersSecret: {name: "", key: providers.json}
+  # It encrypts the signing keys. While it is being rotated, the other one is under the same key with -also added.
+  signingKeySecret: {name: "", key: secret}
 
 matchmaking:
   replicas: 2
@@ -234,7 +249,7 @@ postgresql:
     sslMode: verify-full
     # The authority that signed the server's certificate. verify-ca and verify-full need it.
     caSecret: {name: "", key: ca.crt}
-    # More of libpq's options, such as {channel_binding: require}, or {sslrootcert: system} for a public authority.
+    # More of libpq's options, such as {connect_timeout: 10}, or {sslrootcert: system} for a public authority.
     options: {}
     # Each service's role owns the schema taheet_SERVICE and nothing else. The auditor reads them all.
     roles:
@@ -277,7 +292,7 @@ audit:
     requests: {cpu: 100m, memory: 192Mi}
     limits: {memory: 1Gi}
 
-# A dump of the whole database on a schedule, from the bundled or an external PostgreSQL.
+# A dump of the whole database on a schedule, from the bundled or an external PostgreSQL. See docs/backups.md.
 backup:
   enabled: false
   schedule: "47 2 * * *"
@@ -313,6 +328,9 @@ networkPolicy:
   postgresqlTo: []
   natsTo: []
   tracingTo: []
+  smtpTo: []
+  # Sign-in providers, on port 443.
+  oidcTo: []
   # Whole rules, for what sidecars and backup.upload call and for what calls the services' sidecars.
   extraEgress: []
   extraIngress: []

@@ -126,7 +126,7 @@ def test_the_first_release_upgrades_with_its_values_reused_and_rolls_back(server
 
     server.helm("install", "taheet", released(tmp_path, "helm/taheet"), "--set", "ranking.replicas=0")
     first = deployments()
-    server.helm("upgrade", "taheet", CHART, "--reuse-values")
+    server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", "history.replicas=1")
     reused = deployments()
     assert reused.keys() - first.keys() == {"taheet-history"}
     assert reused["taheet-ranking"]["replicas"] == 0
@@ -135,9 +135,9 @@ def test_the_first_release_upgrades_with_its_values_reused_and_rolls_back(server
     server.helm("rollback", "taheet", "1")
     assert deployments() == first
 
-    server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", "backup.enabled=true")
     for file, replicas in [("latest", 0), ("", 2)]:
-        server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", f"backup.restore.file={file}")
+        changes = f"backup.enabled=true,backup.restore.file={file}"
+        server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", changes)
         assert deployments()["taheet-table"]["replicas"] == replicas
         admit_pods(server, Objects(server.get("jobs,cronjobs")["items"]).pod_templates())
 

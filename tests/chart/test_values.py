@@ -8,6 +8,7 @@ import yaml
 from tests.chart.programs import conda_program, run
 from tests.chart.rendering import CHART, COMPONENT, PRODUCTION, ROOT, released, render, template
 
+from taheet_accounts.settings import AccountsSettings
 from taheet_launcher.services import SERVICES
 
 pytestmark = pytest.mark.slow
@@ -73,6 +74,9 @@ def test_every_group_of_values_refuses_an_unknown_key():
         ("nats.maxStreamSize=1.6Gi", "nats.maxStreamSize"),
         ("backup.restore.file=latest", "backup.enabled"),
         ("backup.enabled=true,backup.restore.file=../x", "file"),
+        ("accounts.oidcProvidersSecret.name=oidc", "accounts.publicUrl"),
+        ("accounts.mail.urlSecret.name=smtp,accounts.publicUrl=https://play.test", "accounts.mail.from"),
+        ("accounts.settings.TAHEET_SMTP_URL=smtp://secret@mail", "TAHEET_SMTP_URL"),
         ("pods.sidecars[0].name=proxy", "image"),
     ],
 )
@@ -149,6 +153,27 @@ def test_extras_reach_the_service_its_migration_and_the_jobs_that_use_the_databa
         assert variables(objects.pod(component))[url["name"]] == url["value"]
     backup = objects.pod("backup")["spec"]
     assert (backup["initContainers"][-1]["name"], backup["containers"][0]["name"]) == ("backup", "upload")
+
+
+def test_only_accounts_gets_the_secrets_for_mail_and_sign_in_and_a_way_out_to_their_servers():
+    accounts = {
+        "mail": {"urlSecret": {"name": "smtp"}, "port": 465, "from": "a@b.test", "caSecret": {"name": "ca"}},
+        "oidcProvidersSecret": {"name": "oidc"},
+        "signingKeySecret": {"name": "signing"},
+    }
+    before, after = (render({"accounts": values}, "--values", PRODUCTION) for values in ({}, accounts))
+    given = variables(after.pod("accounts"))
+    assert given["TAHEET_PUBLIC_URL"] == "https://play.example.com"
+    added = {
+        name.removeprefix("TAHEET_").lower() for name in given.keys() - variables(before.pod("accounts"))
+    }
+    assert len(added) == 6 and added <= AccountsSettings.model_fields.keys()
+    for service in SERVICES:
+        assert (after.pod(service) != before.pod(service)) == (service == "accounts")
+        labels = after.pod(service)["metadata"]["labels"]
+        for port in (465, 443):
+            assert after.allows(labels, {}, port) == (service == "accounts")
+            assert not before.allows(labels, {}, port)
 
 
 def test_while_a_dump_is_restored_nothing_else_uses_the_database():

@@ -3,15 +3,22 @@
 Every template starts by adding them. Sprig's `merge` would not do: it takes false and 0 for missing.
 */}}
 {{- define "taheet.addMissingValues" -}}
-{{- range $name, $default := .Files.Get "files/defaults.json" | fromJson }}
-{{- if not (hasKey $.Values $name) }}
-{{- $_ := set $.Values $name $default }}
-{{- else if kindIs "map" $default }}
-{{- $group := get $.Values $name }}
-{{- /* `resources: null` is how one asks for none. */}}
-{{- range $key, $value := omit $default "resources" }}
-{{- if not (hasKey $group $key) }}{{ $_ := set $group $key $value }}{{ end }}
+{{- $defaults := .Files.Get "files/defaults.json" | fromJson }}
+{{- include "taheet.addMissingKeys" (list .Values $defaults) }}
+{{- /* These groups are newer than 0.1.0, so they lack resources as soon as one of their other keys is set. */}}
+{{- range $name, $group := pick .Values "history" "backup" }}
+{{- if not (hasKey $group "resources") }}{{ $_ := set $group "resources" (get $defaults $name).resources }}{{ end }}
 {{- end }}
+{{- end }}
+
+{{/* (values, defaults). A resource or a label that is missing was removed on purpose, with null. */}}
+{{- define "taheet.addMissingKeys" -}}
+{{- $values := first . }}
+{{- range $key, $default := omit (last .) "resources" "labels" }}
+{{- if not (hasKey $values $key) }}
+{{- $_ := set $values $key $default }}
+{{- else if kindIs "map" $default }}
+{{- include "taheet.addMissingKeys" (list (get $values $key) $default) }}
 {{- end }}
 {{- end }}
 {{- end }}

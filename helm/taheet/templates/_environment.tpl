@@ -5,6 +5,13 @@
     secretKeyRef: {name: {{ index . 1 | quote }}, key: {{ index . 2 | quote }}}
 {{- end }}
 
+{{/* The same, for a key that is there only during a rotation. */}}
+{{- define "taheet.optionalSecretVariable" -}}
+- name: {{ index . 0 }}
+  valueFrom:
+    secretKeyRef: {name: {{ index . 1 | quote }}, key: {{ index . 2 | quote }}, optional: true}
+{{- end }}
+
 {{/* A map of variables. Kubernetes would expand $(NAME) in a value, and reads $$ as one $. */}}
 {{- define "taheet.variables" -}}
 {{- range $name, $value := . }}
@@ -75,6 +82,28 @@ postgresql://{{ with last . }}{{ include "taheet.urlPart" . }}@{{ end }}
 {{- end }}
 {{- end }}
 
+{{- define "taheet.publicUrl" -}}
+{{- $hosts := concat (.Values.ingress.enabled | ternary (list .Values.ingress.host) list) (.Values.httpRoute.enabled | ternary .Values.httpRoute.hostnames list) }}
+{{- $host := $hosts | default list | compact | first | default "*" }}
+{{- .Values.accounts.publicUrl | default (hasPrefix "*" $host | ternary "" (print "https://" $host)) }}
+{{- end }}
+
+{{- define "taheet.accountsEnvironment" -}}
+{{- with include "taheet.publicUrl" . }}{{ include "taheet.variables" (dict "TAHEET_PUBLIC_URL" .) }}{{ end }}
+{{- with .Values.accounts }}
+{{- with .mail.from }}{{ include "taheet.variables" (dict "TAHEET_MAIL_FROM" .) }}{{ end }}
+{{- if .mail.caSecret.name }}{{ include "taheet.variables" (dict "TAHEET_SMTP_CA_FILE" "/etc/taheet/smtp-ca.crt") }}{{ end }}
+{{- range $name, $secret := dict "TAHEET_SMTP_URL" .mail.urlSecret "TAHEET_OIDC_PROVIDERS" .oidcProvidersSecret "TAHEET_SIGNING_KEY_SECRET" .signingKeySecret }}
+{{- if $secret.name }}
+{{ include "taheet.secretVariable" (list $name $secret.name $secret.key) }}
+{{- end }}
+{{- end }}
+{{- if .signingKeySecret.name }}
+{{ include "taheet.optionalSecretVariable" (list "TAHEET_SIGNING_KEY_SECRET_ALSO" .signingKeySecret.name (print .signingKeySecret.key "-also")) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
 {{/* The size limit of the stream. Empty leaves it to the services. */}}
 {{- define "taheet.streamBytes" -}}
 {{- if .Values.nats.maxStreamSize }}
@@ -136,9 +165,8 @@ envFrom: {{ toJson . }}
 {{- $_ := set $variables "TAHEET_TLS_SERVER_NAME" $.Values.mutualTls.serverName }}
 {{- end }}
 {{- include "taheet.secretVariable" (list "TAHEET_SERVICE_TOKEN" $secret "service-token") }}
-- name: TAHEET_SERVICE_TOKEN_ALSO
-  valueFrom:
-    secretKeyRef: {name: {{ $secret | quote }}, key: service-token-also, optional: true}
+{{ include "taheet.optionalSecretVariable" (list "TAHEET_SERVICE_TOKEN_ALSO" $secret "service-token-also") }}
+{{- if eq $service "accounts" }}{{ include "taheet.accountsEnvironment" $ }}{{ end }}
 {{- if has $service (list "gateway" "accounts" "economy") }}
 {{ include "taheet.secretVariable" (list "TAHEET_OPERATOR_TOKEN" $secret "operator-token") }}
 {{- else if eq $service "table" }}

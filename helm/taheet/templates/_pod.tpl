@@ -59,6 +59,7 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{- $_ := set $files $file (dict "name" $.Values.mutualTls.secretName "key" $key) }}
 {{- end }}
 {{- end }}
+{{- if eq (last .) "accounts" }}{{ $_ := set $files "smtp-ca.crt" $.Values.accounts.mail.caSecret }}{{ end }}
 {{- range $file, $secret := $files }}
 {{- if $secret.name }}
 {{ $file }}: {{ toJson $secret }}

@@ -23,7 +23,7 @@
 {{- fail (printf "an external PostgreSQL needs postgresql.external.roles.%s.passwordSecret.name" $service) }}
 {{- end }}
 {{- end }}
-{{- if and (hasPrefix "verify" .sslMode) (not .caSecret.name) (not (get (.options | default dict) "sslrootcert")) }}
+{{- if and (hasPrefix "verify" .sslMode) (not .caSecret.name) (not .options.sslrootcert) }}
 {{- fail (printf "sslMode %s needs postgresql.external.caSecret.name, or options.sslrootcert: system" .sslMode) }}
 {{- end }}
 {{- end }}
@@ -37,6 +37,15 @@
 
 {{- if and .Values.httpRoute.enabled (not .Values.httpRoute.parentRefs) }}
 {{- fail "httpRoute.enabled needs httpRoute.parentRefs, the Gateways to attach to" }}
+{{- end }}
+
+{{- with .Values.accounts }}
+{{- if and (or .mail.urlSecret.name .oidcProvidersSecret.name) (not (include "taheet.publicUrl" $)) }}
+{{- fail "mail and sign-in providers need accounts.publicUrl, or a host on the Ingress or the HTTPRoute" }}
+{{- end }}
+{{- if and .mail.urlSecret.name (not .mail.from) }}
+{{- fail "accounts.mail.urlSecret needs accounts.mail.from, the sender's address" }}
+{{- end }}
 {{- end }}
 
 {{- if and .Values.backup.enabled (not (include "taheet.canAudit" .)) }}

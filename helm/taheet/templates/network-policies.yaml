@@ -83,6 +83,12 @@ spec:
     {{- if and $.Values.tracing.endpoint (has $component $services) }}
     {{- include "taheet.outsideRule" (list "to" $outside.tracingTo (regexFind "[0-9]+$" $.Values.tracing.endpoint)) | nindent 4 }}
     {{- end }}
+    {{- if and (eq $component "accounts") $.Values.accounts.mail.urlSecret.name }}
+    {{- include "taheet.outsideRule" (list "to" $outside.smtpTo $.Values.accounts.mail.port) | nindent 4 }}
+    {{- end }}
+    {{- if and (eq $component "accounts") $.Values.accounts.oidcProvidersSecret.name }}
+    {{- include "taheet.outsideRule" (list "to" $outside.oidcTo 443) | nindent 4 }}
+    {{- end }}
     {{- range $outside.extraEgress }}
     - {{ toJson . }}
     {{- end }}
