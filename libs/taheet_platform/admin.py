@@ -1,37 +1,31 @@
 """The private port: /metrics for Prometheus, /livez and /readyz for probes.
 
-It runs on the service's own event loop, so a stuck loop fails the liveness probe.
+It runs on the service's own event loop, so a stuck loop fails the liveness probe. Nothing else does: a store
+or a peer that is away is no reason to restart a pod.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
-from prometheus_client import generate_latest
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-_TEXT = "text/plain; version=0.0.4; charset=utf-8"
+IDLE_SECONDS = 10
 
 
-async def start_admin(host: str, port: int, problems: Callable[[], Awaitable[list[str]]]) -> asyncio.Server:
-    async def answer(path: bytes) -> tuple[str, bytes]:
-        if path == b"/metrics":
-            return "200 OK", generate_latest()
-        if path == b"/livez":
-            return "200 OK", b"ok\n"
-        if path != b"/readyz":
-            return "404 Not Found", b"not found\n"
-        if found := await problems():
-            return "503 Service Unavailable", "".join(f"{line}\n" for line in found).encode()
-        return "200 OK", b"ok\n"
+async def start_admin(
+    host: str | None, port: int, problems: Callable[[], Awaitable[list[str]]]
+) -> asyncio.Server:
+    """With no host it listens on every address of both families."""
 
-    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(OSError, EOFError, IndexError, asyncio.LimitOverrunError):
-            async with asyncio.timeout(10):
-                request = await reader.readuntil(b"\r\n\r\n")
-                status, body = await answer(request.split(b" ", 2)[1].partition(b"?")[0])
-                head = f"HTTP/1.1 {status}\r\nContent-Type: {_TEXT}\r\nContent-Length: {len(body)}\r\n"
-                writer.write(f"{head}Connection: close\r\n\r\n".encode() + body)
-                await writer.drain()
-        writer.close()
+    async def answer(request: web.BaseRequest) -> web.Response:
+        if request.path == "/metrics":
+            return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+        if request.path not in ("/livez", "/readyz"):
+            return web.Response(status=404, text="not found\n")
+        if request.path == "/readyz" and (found := await problems()):
+            return web.Response(status=503, text="".join(f"{line}\n" for line in found))
+        return web.Response(text="ok\n")
 
-    return await asyncio.start_server(serve, host, port)
+    server = web.Server(answer, access_log=None, keepalive_timeout=IDLE_SECONDS)
+    return await asyncio.get_running_loop().create_server(server, host, port)

@@ -6,6 +6,7 @@ declared again after each reconnection and from time to time, and nothing here b
 
 import asyncio
 import logging
+import math
 import ssl
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -40,12 +41,14 @@ class Bus:
         self._subscribed: set[str] = set()
         self._stale = asyncio.Event()
         self._last_error = ""
+        self._declared = False
         #: Called whenever NATS has become usable, so that waiting events go out at once.
         self.on_ready: list[Callable[[], None]] = []
 
     def receive(self, subject: str, receiver: Callable[[Msg], Awaitable[None]]) -> None:
         """Share `subject` among this service's replicas, through one durable consumer."""
         self._receivers[subject] = receiver
+        metrics.CONSUMER_PENDING.labels(subject).set(math.nan)
         self._stale.set()
 
     async def publish(self, subject: str, payload: bytes, headers: dict[str, str]) -> None:
@@ -94,7 +97,7 @@ class Bus:
         return stop
 
     async def run(self) -> None:
-        metrics.NATS_CONNECTED.labels(STREAM).set_function(lambda: self._client.is_connected)
+        metrics.NATS_CONNECTED.labels(STREAM).set_function(lambda: self.connected and self._declared)
         options = self._options()
         try:
             while True:
@@ -107,11 +110,14 @@ class Bus:
                         woken = True
                     await self._declare()
                 except (NatsError, OSError) as error:
+                    self._declared = False
+                    for subject in self._receivers:
+                        metrics.CONSUMER_PENDING.labels(subject).set(math.nan)
                     await self._report(error)
                     self._stale.set()
                     await asyncio.sleep(1)
                     continue
-                self._last_error = ""
+                self._declared, self._last_error = True, ""
                 for notify in self.on_ready if woken else ():
                     notify()
                 with suppress(TimeoutError):
@@ -152,18 +158,25 @@ class Bus:
     async def _declare(self) -> None:
         if not self._client.is_connected:
             raise ConnectionError("not connected")
-        replicas = self._settings.nats_replicas
+        replicas, max_bytes = self._settings.nats_replicas, self._settings.nats_max_bytes
         try:
             stream = (await self._jetstream.stream_info(STREAM)).config
         except NotFoundError:
+            # A full stream drops its oldest events, which followers can still read from their publishers.
             config = api.StreamConfig(
-                STREAM, subjects=["taheet.>"], max_age=KEEP_SECONDS, num_replicas=replicas
+                STREAM,
+                subjects=["taheet.>"],
+                max_age=KEEP_SECONDS,
+                max_bytes=max_bytes,
+                num_replicas=replicas,
             )
             stream = (await self._jetstream.add_stream(config)).config
-        if (stream.num_replicas or 1) < replicas:
-            await self._jetstream.update_stream(stream, num_replicas=replicas)
         for subject, receiver in list(self._receivers.items()):
             await self._declare_consumer(subject, receiver)
+        # Last, so that a server with no room for the limit still delivers events.
+        if (stream.num_replicas or 1) < replicas or stream.max_bytes != max_bytes:
+            replicas = max(replicas, stream.num_replicas or 1)
+            await self._jetstream.update_stream(stream, num_replicas=replicas, max_bytes=max_bytes)
 
     async def _declare_consumer(self, subject: str, receiver: Callable[[Msg], Awaitable[None]]) -> None:
         name = f"{self._service}_{subject.replace('.', '_')}"

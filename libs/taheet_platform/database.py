@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from taheet_platform.postgres_url import UnusableDatabase as UnusableDatabase
 from taheet_platform.refusals import Refusal
 
 # SQLite numbers rows by itself only in a column whose type is spelled INTEGER.
@@ -37,10 +38,6 @@ _END_STALLED_SESSIONS = """
 """
 
 
-class UnusableDatabase(Exception):
-    """The URL, the credentials or the schema's version are wrong, and waiting will not mend it."""
-
-
 def schema_of(service: str) -> str:
     return f"taheet_{service}"
 
@@ -51,6 +48,9 @@ def is_outage(error: BaseException) -> bool:
     """
     if isinstance(error, Refusal):
         return error.retryable
+    if isinstance(error, UnusableDatabase):
+        # A start is refused for it; a running service has met a change that somebody can undo.
+        return True
     if isinstance(error, OSError | sa.exc.TimeoutError | sa.exc.InterfaceError):
         return True
     if getattr(error, "connection_invalidated", False):
@@ -62,7 +62,9 @@ def is_outage(error: BaseException) -> bool:
 
 
 class Database:
-    """`idle_transaction_ms` bounds how long a paused process can hold PostgreSQL's locks."""
+    """On PostgreSQL, `idle_transaction_ms` bounds how long a paused process can hold locks, and a statement
+    with no answer after `statement_seconds` raises TimeoutError.
+    """
 
     def __init__(
         self,
@@ -72,23 +74,27 @@ class Database:
         password: str = "",
         pool_size: int = 5,
         idle_transaction_ms: int = 10_000,
+        statement_seconds: float = 600,
     ) -> None:
         self.service = service
+        self._statement_seconds = statement_seconds
         self._again = partial(
             Database, url, service, password=password, idle_transaction_ms=idle_transaction_ms
         )
-        scheme, separator, rest = url.partition("://")
+        scheme, separator, rest = url.strip().partition("://")
         self.is_postgres = scheme.partition("+")[0] in ("postgresql", "postgres")
         # Statements carry cards and password hashes, which must stay out of error messages.
         options = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": 5, "hide_parameters": True}
         if self.is_postgres:
+            from taheet_platform.postgres import Connector, postgres_engine
+
             session = {
                 "search_path": schema_of(service),
                 "application_name": schema_of(service),
                 "idle_in_transaction_session_timeout": str(idle_transaction_ms),
                 "jit": "off",
             }
-            self.engine = _postgres_engine(f"postgresql://{rest}", password, session, options)
+            self.engine = postgres_engine(Connector(url, password, statement_seconds), session, options)
             self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         elif separator and scheme.partition("+")[0] == "sqlite" and rest.startswith("/") and rest[1:]:
             self.engine = self._reader = _sqlite_engine(Path(rest[1:]), options)
@@ -97,9 +103,11 @@ class Database:
         # Writers of one process queue here, because SQLite's own way to wait is to sleep and look again.
         self._sqlite_writer = asyncio.Lock()
 
-    def separate(self, pool_size: int) -> "Database":
+    def separate(self, pool_size: int, statement_seconds: float | None = None) -> "Database":
         """The same database through another pool."""
-        other = self._again(pool_size=pool_size)
+        other = self._again(
+            pool_size=pool_size, statement_seconds=statement_seconds or self._statement_seconds
+        )
         other._sqlite_writer = self._sqlite_writer
         return other
 
@@ -159,20 +167,6 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
-
-
-def _postgres_engine(
-    url: str, password: str, session: dict[str, str], options: dict[str, Any]
-) -> AsyncEngine:
-    import asyncpg
-
-    # asyncpg reads the URL itself, so that libpq's parameters, such as sslmode, mean what people expect.
-    async def connect() -> Any:
-        return await asyncpg.connect(
-            url, password=password or None, server_settings=session, timeout=5, command_timeout=600
-        )
-
-    return create_async_engine("postgresql+asyncpg://", async_creator=connect, **options)
 
 
 def _sqlite_engine(path: Path, options: dict[str, Any]) -> AsyncEngine:

@@ -42,3 +42,8 @@ FEED_CURSORS = sa.Table(
     sa.Column("subject", sa.Text, primary_key=True),
     sa.Column("cursor", sa.Text, nullable=False),
 )
+
+#: The last revision applied. `migrations` makes it, and says why it is not `alembic_version`.
+SCHEMA_REVISION = sa.Table(
+    "schema_revision", METADATA, sa.Column("version_num", sa.String(32), primary_key=True)
+)

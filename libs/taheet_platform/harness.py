@@ -7,7 +7,6 @@ import asyncio
 import gc
 import logging
 import signal
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ import uvloop
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from pydantic import ValidationError
 
-from taheet_platform import logs, metrics, migrations, serving, tracing
+from taheet_platform import logs, metrics, migrations, serving, trace_export, tracing
 from taheet_platform.admin import start_admin
 from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.database import Database, UnusableDatabase
@@ -55,6 +54,7 @@ class Definition(Generic[Settings]):
             password=settings.database_password.get_secret_value(),
             pool_size=settings.database_pool_size,
             idle_transaction_ms=self.idle_transaction_ms,
+            statement_seconds=settings.database_statement_seconds,
         )
 
 
@@ -71,16 +71,17 @@ def read_settings(kind: type[AnySettings]) -> AnySettings:
 
 
 def run(definition: Definition[Any]) -> int:
-    """Serve until SIGTERM or SIGINT, and return the exit status. A failure to start is the last line
-    logged.
-    """
+    """Serve until SIGTERM or SIGINT, and return the exit status. A failure to start is logged last."""
     logs.start(definition.name, "info")
     try:
         settings = read_settings(definition.settings)
         logs.start(definition.name, settings.log_level)
-        tracing.start(definition.name, settings.otlp_endpoint, settings.trace_sample_ratio)
+        ratio = settings.trace_sample_ratio
+        if "trace_sample_ratio" not in settings.model_fields_set:
+            ratio = trace_export.sample_ratio(ratio)
+        tracing.start(definition.name, settings.otlp_endpoint, ratio)
         return uvloop.run(_serve_until_signal(definition, settings))
-    except (CannotStart, UnusableDatabase) as error:
+    except (CannotStart, UnusableDatabase, trace_export.BadVariable) as error:
         log.critical("cannot start: %s", error)
         return 2
     finally:
@@ -119,7 +120,7 @@ async def running(
     async with AsyncExitStack() as stack:
         stack.push_async_callback(service.close)
         try:
-            admin = await start_admin(settings.host, settings.admin_port, problems)
+            admin = await start_admin(settings.bind_host, settings.admin_port, problems)
         except OSError as error:
             raise CannotStart(
                 f"cannot listen on admin port {settings.admin_port}: {error.strerror}"
@@ -157,11 +158,16 @@ async def _start_grpc(service: Service[ServiceSettings]) -> grpc.aio.Server:
     server = serving.new_server()
     server.add_generic_rpc_handlers(service.rpc_handlers)
     health_pb2_grpc.add_HealthServicer_to_server(_Health(service), server)
-    host, port = service.settings.host, service.settings.port
+    # gRPC's `::` takes IPv4 too, also on a machine with no IPv6.
+    host, port = service.settings.bind_host or "::", service.settings.port
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     try:
-        server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        if service.tls:
+            server.add_secure_port(address, service.tls.server_credentials())
+        else:
+            server.add_insecure_port(address)
     except RuntimeError:
-        raise CannotStart(f"cannot listen on {host}:{port}; is the port in use?") from None
+        raise CannotStart(f"cannot listen on {address}; is the port in use?") from None
     await server.start()
     return server
 
@@ -191,9 +197,9 @@ async def _watch_loop(service: Service[ServiceSettings]) -> None:
     loop = asyncio.get_running_loop()
     metrics.TASKS.set_function(lambda: len(asyncio.all_tasks(loop)))
     while True:
-        due = time.monotonic() + LAG_SAMPLE_SECONDS
+        due = service.clock.monotonic() + LAG_SAMPLE_SECONDS
         await asyncio.sleep(LAG_SAMPLE_SECONDS)
-        lag = max(0.0, time.monotonic() - due)
+        lag = max(0.0, service.clock.monotonic() - due)
         metrics.LOOP_LAG.observe(lag)
         # One long pause is not overload, so a sample counts for a bounded amount.
         service.loop_lag += (min(lag, 0.5) - service.loop_lag) / 8

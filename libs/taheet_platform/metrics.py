@@ -1,5 +1,9 @@
 """The metrics that the harness keeps for every service."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -12,7 +16,12 @@ RPC_SECONDS = Histogram(
 )
 LOOP_LAG = Histogram("taheet_event_loop_lag_seconds", "How late a timer fired.", buckets=LATENCY_BUCKETS)
 TASKS = Gauge("taheet_asyncio_tasks", "Tasks alive in the event loop.")
-NATS_CONNECTED = Gauge("taheet_nats_connected", "1 while connected, in services that use NATS.", ["stream"])
+LOOP_OVERDUE = Gauge(
+    "taheet_loop_overdue_seconds", "How long ago a loop should have finished its next round.", ["loop"]
+)
+NATS_CONNECTED = Gauge(
+    "taheet_nats_connected", "1 while NATS and its stream are usable, in services that use them.", ["stream"]
+)
 OUTBOX_PUBLISHED = Counter("taheet_outbox_published_total", "Events sent to NATS.", ["subject"])
 OUTBOX_LAG = Gauge("taheet_outbox_lag_seconds", "Age of the oldest event that NATS has not taken.")
 EVENTS = Counter(
@@ -29,3 +38,17 @@ CONSUMER_LAG = Histogram(
     buckets=(0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300),
 )
 NOTICES = Counter("taheet_notices_total", "Notices for players, by outcome (sent, dropped).", ["outcome"])
+FEED_REWINDS = Counter(
+    "taheet_feed_rewinds_total", "Times that a publisher's list had changed and was read again.", ["subject"]
+)
+
+
+@contextmanager
+def unknown_on_failure(*gauges: Gauge) -> Iterator[None]:
+    """If the block that measures them fails, they read NaN, and not a last value that may look healthy."""
+    try:
+        yield
+    except Exception:
+        for gauge in gauges:
+            gauge.set(math.nan)
+        raise

@@ -57,8 +57,9 @@ class Relay:
 
     async def _relay(self) -> None:
         await asyncio.sleep(self._pacer.delay())
-        async with self._database.read() as connection:
-            rows = (await connection.execute(_OLDEST)).all()
+        with metrics.unknown_on_failure(metrics.OUTBOX_LAG):
+            async with self._database.read() as connection:
+                rows = (await connection.execute(_OLDEST)).all()
         metrics.OUTBOX_LAG.set(max(0, self._clock.now_ms() - rows[0].created_at_ms) / 1000 if rows else 0)
         if not rows:
             return
@@ -77,7 +78,7 @@ class Relay:
             metrics.OUTBOX_LAG.set(0)
 
     async def _send(self, fact: Fact, created_at_ms: int) -> None:
-        with tracing.span(f"publish {fact.subject}", [fact.traceparent]):
+        with tracing.message_span("publish", fact.subject, [fact.traceparent]):
             headers = {"Nats-Msg-Id": f"{fact.subject}:{fact.key}", CREATED_HEADER: str(created_at_ms)}
             if fact.traceparent:
                 headers["traceparent"] = tracing.current()[0]

@@ -24,6 +24,7 @@ class Policy:
     revokes_tokens: bool
     served_by: str
     over_link: bool
+    accepts_revoked_token: bool
 
 
 def access_of(method: MethodDescriptor) -> api_pb2.Access.ValueType:
@@ -47,4 +48,5 @@ def policy_of(method: MethodDescriptor) -> Policy:
         revokes_tokens=declared.revokes_tokens,
         served_by=route.served_by or method.full_name.split(".")[1],
         over_link=route.over_link,
+        accepts_revoked_token=declared.accepts_revoked_token,
     )

@@ -14,9 +14,7 @@ _STATUS_BY_NUMBER = {status.value[0]: status for status in Status}
 
 
 class Reason(Enum):
-    """A service's refusals subclass this: `NAME_TOO_LONG = Status.INVALID_ARGUMENT, "The name is too
-    long."`.
-    """
+    """A service's refusals subclass this: `NAME_TAKEN = Status.ALREADY_EXISTS, "The name is taken."`."""
 
     def __init__(self, status: Status, text: str) -> None:
         self.status = status

@@ -2,19 +2,23 @@
 
 import asyncio
 import logging
+import ssl
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from random import Random, SystemRandom
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taheet_platform import serving
 from taheet_platform.bus import Bus
+from taheet_platform.channels import MutualTls, is_name
 from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.database import Database, is_outage
 from taheet_platform.logs import brief
+from taheet_platform.loops import LoopWatch
 from taheet_platform.notices import Notices
 from taheet_platform.peers import Peer
 from taheet_platform.policy import NoPolicy
@@ -24,6 +28,11 @@ log = logging.getLogger(__name__)
 
 Settings = TypeVar("Settings", bound=ServiceSettings, covariant=True)
 
+Part = TypeVar("Part")
+
+RENEW_PEERS_SECONDS = 2
+#: Periodic work that has failed is tried again after this, however long its period.
+RETRY_SECONDS = 10
 CANCEL_TIMES = 6
 CANCEL_EVERY_SECONDS = 0.5
 
@@ -48,8 +57,7 @@ class Service(Generic[Settings]):
         #: Fit for secrets, unless a test or a simulator has seeded it.
         self.random = random or SystemRandom()
         self._database = database
-        #: Set when SIGTERM's delay is over. Streams should end with UNAVAILABLE, so that callers go
-        #: elsewhere.
+        #: Set when SIGTERM's delay is over. Streams then end with UNAVAILABLE, so callers go elsewhere.
         self.draining = asyncio.Event()
         #: Set to stop the process.
         self.stopping = asyncio.Event()
@@ -58,6 +66,7 @@ class Service(Generic[Settings]):
         self.loop_lag = 0.0
         self.rpc_handlers: list[Any] = []
         self._separate_databases: list[Database] = []
+        self._parts: dict[object, Any] = {}
         self._peers: dict[str, Peer] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self._checks: dict[str, Callable[[], Awaitable[bool]]] = {}
@@ -90,20 +99,52 @@ class Service(Generic[Settings]):
         self._separate_databases.append(separate := self.database.separate(pool_size))
         return separate
 
+    def part(self, make: Callable[["Service[Settings]"], Part]) -> Part:
+        """What `make(service)` gives, made once."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(Part, self._parts[make])
+
+    @cached_property
+    def tls(self) -> MutualTls | None:
+        settings = self.settings
+        files = settings.tls_cert_file, settings.tls_key_file, settings.tls_ca_file
+        if not any(files):
+            return None
+        names = "TAHEET_TLS_CERT_FILE, TAHEET_TLS_KEY_FILE and TAHEET_TLS_CA_FILE"
+        if not all(files):
+            raise CannotStart(f"set all of {names}, or none")
+        certificate, key, authority = map(Path, files)
+        try:
+            # gRPC would only fail every handshake.
+            ssl.create_default_context(cafile=authority).load_cert_chain(certificate, key, password="")
+        except OSError as error:
+            raise CannotStart(f"{names} cannot be used: {error}") from None
+        return MutualTls(certificate, key, authority, settings.tls_server_name)
+
+    def dial(self, address: str) -> Peer:
+        """A peer at this address, for the caller to close."""
+        return Peer(address, self.settings.service_token.get_secret_value(), self.tls)
+
     def peer(self, name: str) -> Peer:
+        if name == "history" and not self.settings.history_address:
+            name = "table"
         if name not in self._peers:
             address = getattr(self.settings, f"{name}_address")
             if not address:
                 raise CannotStart(f"TAHEET_{name.upper()}_ADDRESS is not set")
-            self._peers[name] = Peer(address, self.settings.service_token.get_secret_value())
+            self._peers[name] = peer = self.dial(address)
+            if is_name(address) or self.tls:
+                self.every(f"find {name}", RENEW_PEERS_SECONDS, peer.renew)
         return self._peers[name]
 
     def serve(self, descriptor: ServiceDescriptor, handlers: object) -> None:
         """`service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], Handlers(...))`."""
         token = self.settings.service_token.get_secret_value()
         operator_token = self.settings.operator_token.get_secret_value().strip()
+        also = self.settings.service_token_also.get_secret_value()
         try:
-            self.rpc_handlers.append(serving.handlers_for(descriptor, handlers, token, operator_token))
+            self.rpc_handlers.append(serving.handlers_for(descriptor, handlers, token, operator_token, also))
         except (NoPolicy, serving.NoHandler) as error:
             raise CannotStart(str(error)) from None
 
@@ -113,23 +154,28 @@ class Service(Generic[Settings]):
         self._tasks.add(task)
         task.add_done_callback(self._reap)
 
+    def watch_loop(self, name: str, seconds: float) -> LoopWatch:
+        """For a loop that `every` does not run, and that should finish a round within `seconds`."""
+        return LoopWatch(name, seconds, self.clock)
+
     def every(self, name: str, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Event:
-        """Run `work` now and then `seconds` after each run, logging its failures. Set the event to run
-        it sooner.
-        """
-        wanted = asyncio.Event()
+        """Run `work` now and `seconds` after each run, logging failures. Set the event to run it sooner."""
+        wanted, watch = asyncio.Event(), self.watch_loop(name, seconds)
 
         async def repeat() -> None:
             while True:
                 wanted.clear()
+                pause = seconds
                 try:
                     await work()
+                    watch.beat()
                 except Exception as error:
                     trace = None if is_outage(error) else error
                     log.warning("task failed", extra={"task": name, "cause": brief(error)}, exc_info=trace)
+                    pause = min(seconds, RETRY_SECONDS)
                     await asyncio.sleep(min(seconds, 0.5))
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(seconds):
+                    async with asyncio.timeout(pause):
                         await wanted.wait()
 
         self.spawn(name, repeat())

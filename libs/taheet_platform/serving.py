@@ -19,6 +19,7 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from taheet_platform import metrics, tracing
+from taheet_platform.channels import MAX_MESSAGE_BYTES as MAX_MESSAGE_BYTES
 from taheet_platform.database import is_outage
 from taheet_platform.logs import brief
 from taheet_platform.policy import access_of as access_of
@@ -33,7 +34,6 @@ SERVICE_TOKEN_KEY = "taheet-service-token"
 CALLER_KEY = "taheet-caller-bin"
 # A batch belongs to several traces, and gRPC keeps only the last of several `traceparent` headers.
 TRACES_KEY = "taheet-traceparents"
-MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -43,7 +43,7 @@ def new_server() -> grpc.aio.Server:
         options=[
             ("grpc.so_reuseport", 0),
             ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-            # Callers look for new replicas only when a connection closes. Open streams outlive the age.
+            # Callers of release 0.1.0 find new replicas only when a connection closes. Streams outlive it.
             ("grpc.max_connection_age_ms", 60_000),
             ("grpc.keepalive_time_ms", 15_000),
             ("grpc.keepalive_timeout_ms", 5_000),
@@ -62,15 +62,19 @@ class NoHandler(AttributeError):
 
 
 def handlers_for(
-    descriptor: ServiceDescriptor, handlers: object, service_token: str, operator_token: str = ""
+    descriptor: ServiceDescriptor,
+    handlers: object,
+    service_token: str,
+    operator_token: str = "",
+    service_token_also: str = "",
 ) -> grpc.GenericRpcHandler:
     """Raises NoPolicy or NoHandler. With no `operator_token`, a claim to be an operator is believed."""
-    methods = {}
+    methods, tokens = {}, [token for token in (service_token, service_token_also) if token]
     for method in descriptor.methods:
         name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
         if (handle := getattr(handlers, name, None)) is None:
             raise NoHandler(f"{method.full_name} needs the handler {type(handlers).__name__}.{name}")
-        methods[method.name] = _Method(method, handle, service_token, operator_token).handler()
+        methods[method.name] = _Method(method, handle, tokens, operator_token).handler()
     if not operator_token and api_pb2.ACCESS_OPERATOR in map(access_of, descriptor.methods):
         log.warning("without TAHEET_OPERATOR_TOKEN here, any service can pass for an operator")
     return grpc.method_handlers_generic_handler(descriptor.full_name, methods)
@@ -78,14 +82,15 @@ def handlers_for(
 
 class _Method:
     def __init__(
-        self, method: MethodDescriptor, handle: Callable[..., Any], service_token: str, operator_token: str
+        self, method: MethodDescriptor, handle: Callable[..., Any], tokens: list[str], operator_token: str
     ) -> None:
         self._method = method
         self._handle = handle
-        self._token = service_token.encode()
+        self._tokens = [token.encode() for token in tokens]
         self._operator_token = operator_token.encode()
         self._access = policy_of(method).access
         self._name = f"{method.containing_service.name}/{method.name}"
+        self._full_name = f"{method.containing_service.full_name}/{method.name}"
         self._request_type = message_factory.GetMessageClass(method.input_type)
         # Series that exist from the start let a rate over them see the first call.
         self._served = metrics.RPCS.labels(self._name, "OK")
@@ -135,7 +140,7 @@ class _Method:
         """Admits the call, and lets nothing out of it but a Refusal."""
         try:
             caller, parents = self._admit(context)
-            with tracing.span(self._name, parents):
+            with tracing.call_span("SERVER", self._full_name, parents):
                 try:
                     yield caller
                 except Refusal:
@@ -160,7 +165,7 @@ class _Method:
                 caller = Caller.FromString(value)
             elif key == TRACES_KEY:
                 parents = value.split(",")
-        if not hmac.compare_digest(token.encode(), self._token):
+        if not any(hmac.compare_digest(token.encode(), each) for each in self._tokens):
             raise Refusal(Common.SERVICE_ONLY)
         if caller.operator:
             shown, caller.operator_credential = caller.operator_credential.encode(), ""

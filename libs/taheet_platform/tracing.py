@@ -3,14 +3,19 @@
 A trace context here is a W3C `traceparent` string, and only sampled ones exist, so unsampled work costs a
 test for emptiness. A batch belongs to several traces at once: the current context is therefore a tuple,
 `span` opens one span in each, and calls to other services carry them all.
+
+Spans of calls and messages follow OpenTelemetry's semantic conventions.
 """
 
 import random
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, Self
+
+from taheet_platform import trace_export
+from taheet_platform.refusals import Refusal
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
@@ -18,6 +23,11 @@ if TYPE_CHECKING:
 
 MAX_TRACES_PER_BATCH = 32
 _TRACEPARENT = re.compile(r"00-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-[0-9a-f]{2}")
+
+#: Any other refusal is the caller's fault, and so no error of the server's span.
+_SERVER_FAULTS = ("UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS")
+
+Kind = Literal["INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"]
 
 _current: ContextVar[tuple[str, ...]] = ContextVar("traceparents", default=())
 _provider: "TracerProvider | None" = None
@@ -27,21 +37,8 @@ _ratio = 0.0
 
 def start(service: str, endpoint: str, ratio: float) -> None:
     global _provider, _tracer, _ratio
-    if not endpoint:
-        return
-    # The SDK takes a while to import, and most processes never need it.
-    from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
-    from opentelemetry.sdk.resources import Resource
-    from opentelemetry.sdk.trace import TracerProvider, sampling
-    from opentelemetry.sdk.trace.export import BatchSpanProcessor
-
-    resource = Resource.create({"service.name": f"taheet-{service}"})
-    _provider = TracerProvider(sampling.ALWAYS_ON, resource, shutdown_on_exit=False)
-    exporter = OTLPSpanExporter(endpoint, timeout=2)
-    _provider.add_span_processor(
-        BatchSpanProcessor(exporter, max_queue_size=8192, schedule_delay_millis=1000)
-    )
-    _tracer, _ratio = _provider.get_tracer("taheet"), ratio
+    if (provider := trace_export.new_provider(service, endpoint)) is not None:
+        _provider, _tracer, _ratio = provider, provider.get_tracer("taheet"), ratio
 
 
 def stop() -> None:
@@ -61,9 +58,24 @@ def current() -> tuple[str, ...]:
 class OpenSpan:
     """A span for callback code, which has no `with` block to put it in. With no valid parent it is a root."""
 
-    __slots__ = ("_span", "traceparent")
+    __slots__ = ("_kind", "_span", "traceparent")
 
     def __init__(self, name: str, parent: str = "", **attributes: str | int) -> None:
+        self._open(name, parent, "INTERNAL", attributes)
+
+    @classmethod
+    def of(cls, kind: Kind, name: str, parent: str, attributes: Mapping[str, str | int]) -> Self:
+        opened = cls.__new__(cls)
+        opened._open(name, parent, kind, attributes)
+        return opened
+
+    @classmethod
+    def of_call(cls, method: str, parent: str = "") -> Self:
+        """For serving `package.Service/Method`. End it with `end(reason, status)` if the call is refused."""
+        return cls.of("SERVER", method, parent, _call_attributes(method))
+
+    def _open(self, name: str, parent: str, kind: Kind, attributes: Mapping[str, str | int]) -> None:
+        self._kind = kind
         self._span: Span | None = None
         self.traceparent = parent
         if _tracer is None:
@@ -74,36 +86,81 @@ class OpenSpan:
         if match := _TRACEPARENT.fullmatch(parent):
             ids = trace.SpanContext(int(match[1], 16), int(match[2], 16), True, trace.TraceFlags(1))
             within = trace.set_span_in_context(trace.NonRecordingSpan(ids), within)
-        self._span = _tracer.start_span(name, within, attributes=attributes)
+        self._span = _tracer.start_span(name, within, trace.SpanKind[kind], attributes)
         own = self._span.get_span_context()
         self.traceparent = f"00-{own.trace_id:032x}-{own.span_id:016x}-01"
 
-    def end(self, error: str = "") -> None:
+    def end(self, error: str = "", status: str = "") -> None:
+        """`error` is a refusal's reason or an exception's class, and `status` the name of a gRPC status."""
         if self._span is None:
             return
-        if error:
+        if self._kind in ("SERVER", "CLIENT"):
+            status = status or ("UNKNOWN" if error else "OK")
+            self._span.set_attribute("rpc.status_code", status)
+        if error and self._kind == "SERVER" and status not in _SERVER_FAULTS:
+            self._span.set_attribute("taheet.refusal", error)
+        elif error:
             from opentelemetry.trace import StatusCode
 
+            self._span.set_attribute("error.type", status or error)
             self._span.set_status(StatusCode.ERROR, error)
         self._span.end()
 
 
+def span(
+    name: str, parents: Iterable[str] | None = None, **attributes: str | int
+) -> AbstractContextManager[None]:
+    """Run a block as a child of each of `parents` that is not empty, by default of the current spans."""
+    return _spans("INTERNAL", name, parents, attributes)
+
+
+def call_span(
+    kind: Literal["SERVER", "CLIENT"], method: str, parents: Iterable[str] | None = None
+) -> AbstractContextManager[None]:
+    """As `span`, for serving or making a call to `package.Service/Method`."""
+    return _spans(kind, method, parents, _call_attributes(method))
+
+
+def message_span(
+    operation: Literal["publish", "process"], subject: str, parents: Iterable[str]
+) -> AbstractContextManager[None]:
+    """As `span`, for an event on its way into NATS or out of it."""
+    attributes = {
+        # The first is the older name, which many backends still read.
+        "messaging.system": "nats",
+        "messaging.system.name": "nats",
+        "messaging.destination.name": subject,
+        "messaging.operation.name": operation,
+        "messaging.operation.type": "send" if operation == "publish" else "process",
+    }
+    return _spans(
+        "PRODUCER" if operation == "publish" else "CONSUMER", f"{operation} {subject}", parents, attributes
+    )
+
+
+def _call_attributes(method: str) -> dict[str, str]:
+    # The first is the older name, which many backends still read.
+    return {"rpc.system": "grpc", "rpc.system.name": "grpc", "rpc.method": method}
+
+
 @contextmanager
-def span(name: str, parents: Iterable[str] | None = None, **attributes: str | int) -> Iterator[None]:
-    """Run a block as a child of each of `parents` (empty ones are skipped), by default of the current
-    spans.
-    """
-    distinct = _current.get() if parents is None else tuple(dict.fromkeys(filter(None, parents)))
-    spans = [OpenSpan(name, parent, **attributes) for parent in distinct[:MAX_TRACES_PER_BATCH]]
+def _spans(
+    kind: Kind, name: str, parents: Iterable[str] | None, attributes: Mapping[str, str | int]
+) -> Iterator[None]:
     before = _current.get()
+    distinct = before if parents is None else tuple(dict.fromkeys(filter(None, parents)))
+    spans = [OpenSpan.of(kind, name, parent, attributes) for parent in distinct[:MAX_TRACES_PER_BATCH]]
     _current.set(tuple(each.traceparent for each in spans))
-    failure = ""
+    failure = status = ""
     try:
         yield
+    except Refusal as refusal:
+        failure, status = refusal.reason, refusal.status.name
+        raise
     except Exception as error:
-        failure = getattr(error, "reason", type(error).__name__)
+        failure = type(error).__name__
         raise
     finally:
         _current.set(before)
         for each in spans:
-            each.end(str(failure))
+            each.end(failure, status)

@@ -19,10 +19,12 @@ from taheet_platform.refusals import Common, Refusal
 from taheet_platform.settings import ServiceSettings
 from taheet_proto.accounts.v1 import accounts_pb2
 from taheet_proto.accounts.v1 import internal_pb2 as accounts_internal
+from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.table.v1 import internal_pb2 as table_internal
 
 TOKEN = "a-service-token-for-tests"
+OPERATOR = "an-operator-token-for-tests"
 
 
 @asynccontextmanager
@@ -36,13 +38,14 @@ async def migrated(definition, database_url):
 
 
 async def dump(database):
-    """Every row of every table."""
+    """Every row of every table, but for how far the service has read."""
     tables = sa.MetaData()
     async with database.snapshot() as connection:
         await connection.run_sync(tables.reflect)
         return {
             name: sorted(map(tuple, await connection.execute(table.select())), key=repr)
             for name, table in tables.tables.items()
+            if name != event_tables.FEED_CURSORS.name
         }
 
 
@@ -63,12 +66,19 @@ def refused(reason, **metadata):
     assert metadata.items() <= caught.value.metadata.items()
 
 
+def _page(facts, cursor):
+    start = int(cursor or 0)
+    fresh = facts[start : start + 200]
+    return fresh, str(start + len(fresh) or "")
+
+
 class Neighbours:
     """What table and accounts know."""
 
     def __init__(self):
         self.rooms = {}
         self.results = []
+        self.changes = []
         self.names = {}
         self.away = False
         self.resolved = 0
@@ -94,12 +104,17 @@ class Neighbours:
 
     async def list_results(self, request, caller):
         self._answer_or_refuse()
-        fresh = self.results[int(request.cursor or 0) :]
-        return table_internal.ListResultsResponse(results=fresh, cursor=str(len(self.results) or ""))
+        fresh, cursor = _page(self.results, request.cursor)
+        return table_internal.ListResultsResponse(results=fresh, cursor=cursor)
 
     async def list_account_changes(self, request, caller):
         self._answer_or_refuse()
-        return accounts_internal.ListAccountChangesResponse(cursor=request.cursor)
+        fresh, cursor = _page(self.changes, request.cursor)
+        return accounts_internal.ListAccountChangesResponse(
+            removals=[each for each in fresh if isinstance(each, PlayerRemoved)],
+            restorations=[each for each in fresh if isinstance(each, PlayerRestored)],
+            cursor=cursor,
+        )
 
     async def lookup_players(self, request, caller):
         self._answer_or_refuse()
@@ -113,7 +128,7 @@ class Neighbours:
             raise Refusal(Common.UNAVAILABLE)
 
     def __getattr__(self, rpc_that_is_never_called):
-        return None
+        return pytest.fail
 
     async def wire(self, service):
         service.serve(table_internal.DESCRIPTOR.services_by_name["TableInternalService"], self)
@@ -135,11 +150,16 @@ class Rig:
         stub = self._peer.channel.unary_unary(
             f"/{method.containing_service.full_name}/{name}", request.SerializeToString, response.FromString
         )
-        caller = Caller(player_id=as_player, operator=operator)
+        caller = Caller(player_id=as_player, operator=operator, operator_credential=OPERATOR * operator)
         return await self._peer.call(stub, request(**fields), caller=caller, timeout=60)
 
     async def publish(self, *events, subject=MATCH_FINISHED):
-        """Returns when the service has acknowledged them all."""
+        """As their owner would: into its list, then to NATS."""
+        (self.neighbours.results if subject == MATCH_FINISHED else self.neighbours.changes).extend(events)
+        await self.announce(*events, subject=subject)
+
+    async def announce(self, *events, subject=MATCH_FINISHED):
+        """To NATS alone. Returns when the service has acknowledged them all."""
 
         async def consumer():
             if not await self._jetstream.streams_info():
@@ -163,6 +183,7 @@ async def rigged(definition, api, database_url, nats_url, **settings):
     neighbours, their_port, own_port = Neighbours(), free_port(), free_port()
     own = definition.settings(
         service_token=TOKEN,
+        operator_token=OPERATOR,
         port=own_port,
         database_url=database_url,
         nats_url=nats_url,

@@ -116,7 +116,9 @@ async def test_practice_changes_nothing_even_if_it_claims_a_stake_and_a_held_roo
 
 async def test_events_that_cannot_be_applied_are_parked_and_block_no_other(economy):
     await economy.call("HoldStakes", rooms=[stakes(ROOM, ALI, BADR)])
-    await economy.publish(b"\xff\xff", finished(OTHER_ROOM, [ALI, BADR]), finished(ROOM, [ALI, BADR]))
+    await economy.publish(
+        finished("?", [ALI, BADR]), finished(OTHER_ROOM, [ALI, BADR]), finished(ROOM, [ALI, BADR])
+    )
     assert await coins(economy, ALI) == (1100, 0)
     assert len((await dump(economy.database))["parked_events"]) == 2
 

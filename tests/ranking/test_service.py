@@ -104,7 +104,7 @@ async def test_practice_changes_nothing_even_if_it_claims_a_stake(ranking):
 
 
 async def test_events_that_cannot_be_applied_are_parked_and_block_no_other(ranking):
-    await ranking.publish(b"\xff\xff", finished(OTHER_ROOM, [ALI, ALI]), finished(ROOM, [ALI, BADR]))
+    await ranking.publish(finished("?", [ALI, BADR]), finished(OTHER_ROOM, [ALI, ALI]), finished(ROOM, [ALI, BADR]))
     assert (await ranking.call("GetProfile", ALI)).statistics.matches == 1
     assert len((await dump(ranking.database))["parked_events"]) == 2
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "Run one service, set up by TAHEET_* variables.",
     "migrate": "Bring a service's database up to date.",
     "audit": "Check the stores against each other.",
+    "parked": "List, retry and discard the events that a service could not apply.",
     "admin": "Operate a running system: grant coins, ban players, rotate keys.",
     "loadtest": "Put a running system under load.",
     "chaos": "Kill, freeze and restart the parts of a local system under load, then audit it.",

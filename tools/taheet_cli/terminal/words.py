@@ -285,16 +285,20 @@ WORDS: dict[str, tuple[str, str]] = {
         "لا يُعرف أن أحدًا بعدك خالٍ من {suit}، فتخلّص من أعلى ورقة.",
     ),
     "HINT_PLAY_LOW": (
-        "Your lowest of {suit} is the likeliest to be beaten.",
-        "أصغر ما عندك من {suit} هي الأرجح أن يعلوها غيرها.",
+        "Someone after you holds higher {suit}, and your lowest is the easiest to beat.",
+        "عند أحد ممن بعدك أعلى منها من {suit}، وأصغر ما عندك أسهل أن يُعلى عليه.",
+    ),
+    "HINT_LOW_BEFORE_VOID": (
+        "{name} has no {suit}: play your lowest, and hope that someone plays higher first.",
+        "ليس عند {name} شيء من {suit}: العب أصغر ما عندك، لعلّ أحدًا يعلوها قبل ذلك.",
     ),
     "HINT_GIVE_HIGH": (
         "{name} picks up: give them your highest of {suit}.",
         "اللمّة ذاهبة إلى {name}، فضع فيها أعلى ما عندك من {suit}.",
     ),
     "HINT_BEST_ODDS": (
-        "It did best over the deals that fit what you have seen.",
-        "هي الأفضل في التوزيعات التي توافق ما رأيته.",
+        "No one fact decides it: this is the coach's pick.",
+        "لا سبب واحد يحسم الأمر: هذا اختيار المدرّب.",
     ),
     "reviewing": ("The coach is going over the match.", "المدرّب يراجع المباراة."),
     "mistake": (
