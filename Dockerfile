@@ -38,7 +38,7 @@ ENV PATH=/opt/taheet/bin:/usr/local/bin:/usr/bin:/bin \
     HOME=/tmp \
     PYTHONDONTWRITEBYTECODE=1 \
     PYTHONUNBUFFERED=1 \
-    TAHEET_HOST=0.0.0.0
+    TAHEET_HOST="*"
 # A number, so that Kubernetes can check runAsNonRoot.
 USER 10001:10001
 WORKDIR /tmp

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from taheet_launcher.services import SERVICES
+from taheet_launcher.services import SERVICES, package_of
 from taheet_platform.settings import ServiceSettings
 
 CHART = ROOT / "helm/taheet"
@@ -50,7 +50,7 @@ Fields = Mapping[str, FieldInfo]
 
 
 def own_fields(service: str) -> Fields:
-    module = importlib.import_module(f"taheet_{service}.settings")
+    module = importlib.import_module(f"{package_of(service)}.settings")
     fields: Fields = getattr(module, f"{service.title()}Settings").model_fields
     return {
         name: field

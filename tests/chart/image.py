@@ -19,7 +19,7 @@ revision, down_revision = "9999", "{last}"
 
 
 def upgrade():
-    table = min(set(sa.inspect(op.get_bind()).get_table_names()) - {{"alembic_version"}})
+    table = min(set(sa.inspect(op.get_bind()).get_table_names()) - {{"alembic_version", "schema_revision"}})
     op.add_column(table, sa.Column("added_later", sa.Integer))
 """
 

@@ -9,7 +9,7 @@ import yaml
 from tests.chart.programs import run
 from tests.chart.rendering import CHART, PRODUCTION, ROOT, load_all
 
-from taheet_launcher.services import SERVICES
+from taheet_launcher.services import SERVICES, package_of
 
 
 @pytest.mark.parametrize("script", ["generate_settings.py", "generate_dashboards.py"])
@@ -24,10 +24,16 @@ def test_the_chart_runs_this_version_of_the_package():
 
 @pytest.mark.parametrize("service", [name for name in SERVICES if name != "gateway"])
 def test_a_service_is_allowed_exactly_the_peers_that_its_code_calls(service):
-    source = "".join(path.read_text() for path in (ROOT / "services" / f"taheet_{service}").glob("*.py"))
+    folders = {name: ROOT / "services" / package_of(name).replace(".", "/") for name in SERVICES}
+    files = set(folders[service].rglob("*.py"))
+    if service != "history":
+        files -= set(folders["history"].rglob("*.py"))
+    source = "".join(path.read_text() for path in files)
     called = set(re.findall(r'\.peer\("(\w+)"\)', source))
     if "follow_results" in source or service == "table":
         called.add("table")
+    if "follow_accounts" in source:
+        called.add("accounts")
     allowed = yaml.safe_load((CHART / "files/calls.yaml").read_text())[service]
     assert set(allowed) - {"postgresql", "nats"} == called
 

@@ -210,7 +210,7 @@ def test_an_upgrade_that_migrates_and_rotates_the_service_credential_loses_nothi
                 )
         calls = list(calls_in_progress(cluster, release.postgres))
     for service in STORING:
-        version = f"SELECT version_num FROM taheet_{service}.alembic_version"
+        version = f"SELECT * FROM taheet_{service}.schema_revision"
         assert (
             stores.client(release.postgres, "psql", "-XAtc", version, release.superuser_url).stdout
             == "9999\n"

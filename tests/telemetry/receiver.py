@@ -55,7 +55,7 @@ class Receiver(trace_service_pb2_grpc.TraceServiceServicer):
         paths = {}
         for span in list(self.spans.values()):
             line = self.lineage(span)
-            if line and line[0].name == root_name:
+            if line and line[0].name.endswith(root_name):
                 paths.setdefault(span.trace_id, []).append(" > ".join(f"{s.service}: {s.name}" for s in line))
         return paths
 

@@ -123,7 +123,7 @@ def test_each_tickets_trace_runs_from_the_gateway_through_matchmaking_to_economy
 
 def test_each_last_moves_trace_runs_through_the_outbox_and_nats_into_economy_and_ranking(played):
     start = "^gateway: .* > table: .* > table: publish .* > "
-    wanted = "TableService/PlayCard", f"{start}economy: apply", f"{start}ranking: apply"
+    wanted = "TableService/PlayCard", f"{start}economy: process", f"{start}ranking: process"
     rooms = {player.room_id for player in played.players}
     soon_empty(lambda: len(traces_with(played, *wanted)) < len(rooms))
     assert len(traces_with(played, *wanted)) == len(rooms)
