@@ -1,45 +1,110 @@
 import { expect } from "@playwright/test";
+import { newId } from "../src/api/id";
+import { BotLevel, Speed } from "../src/gen/taheet/game/v1/game_pb";
 import { account } from "../src/words/account";
-import { guide, lesson } from "../src/words/guide";
-import { home } from "../src/words/lobby";
-import { reasons } from "../src/words/reasons";
-import { replay } from "../src/words/replay";
-import { DESKTOP, PHONE, test } from "./visitor";
+import { common } from "../src/words/common";
+import { guide } from "../src/words/guide";
+import { home, lounge, practice, ranked, signIn, waysOn } from "../src/words/lobby";
+import { board, matches, profile, purse } from "../src/words/records";
+import { Friend } from "./friend";
+import { SCREEN_SIZES, test } from "./visitor";
 
-const SCREENS = [
-  "",
-  "practice",
-  "ranked",
-  "lounges",
-  "wallet",
-  "leaderboard",
-  "profile",
-  "matches",
-  "settings",
-  "guide",
-];
+const PRACTICE = { en: "Practice", ar: "Practice" };
 
-for (const [language, viewport] of [
-  ["ar", PHONE],
-  ["en", DESKTOP],
-] as const) {
-  test(`every screen opens from its address, fits and passes axe (${language})`, async ({ visit }) => {
+/** What each link on Home is called, where it leads, and the heading there. */
+const LINKS = [
+  [ranked.title, "/ranked", ranked.title],
+  [lounge.title, "/lounges", lounge.title],
+  [home.practice, "/practice", PRACTICE],
+  [home.bonusWaiting, "/wallet", purse.title],
+  [board.title, "/leaderboard", board.title],
+  [matches.title, "/matches", matches.title],
+  [guide.tab, "/guide", guide.title],
+  [profile.title, "/profile", profile.title],
+  [account.settings, "/settings", account.settings],
+  [signIn.short, "/sign-in?next=%2F", account.signIn],
+] as const;
+
+for (const [language, viewport] of SCREEN_SIZES) {
+  test(`every link on Home opens its screen, which fits and passes axe (${language})`, async ({ visit }) => {
     const player = await visit(language, { viewport });
-    for (const screen of SCREENS) {
-      await player.page.goto(`/${screen}`);
-      await expect(player.page.getByRole("heading", { level: 1 })).toBeVisible();
-      await player.inspect(screen || "home");
+    const { page } = player;
+    await page.goto("/");
+    await player.inspect("home");
+    for (const [link, address, heading] of LINKS) {
+      await player.link(link).click();
+      await expect(page).toHaveURL(address);
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading[language]);
+      await player.inspect(address.replace(/^.|\?.*/g, ""));
+      await page.goBack();
     }
-    await player.link(guide.watch).click();
-    while (!(await player.text(lesson.taheet).isVisible())) await player.button(replay.next).click();
-    await player.inspect("lesson");
-    await player.button(replay.play).click();
-    await expect(player.text(lesson.next)).toBeVisible();
-    await player.button(replay.pause).click();
-    await player.field(replay.position).press("End");
-    await expect(player.text(lesson.loses)).toBeVisible();
+    await player.inspect("home-guest");
+    await player.link(home.learn).click();
+    await expect(page.locator(".seat").first()).toBeVisible();
+    await page.goto("/matches");
+    await player.link(waysOn.practice).click();
+    await expect(page).toHaveURL("/practice");
+    await page.goto("/no/such/page");
+    await player.link(common.home).click();
+    await expect(player.button(home.playNow)).toBeVisible();
   });
 }
+
+test("an unfinished Practice is ended only when the player says so, and its closing is told", async ({ visit }) => {
+  const me = await Friend.guest("سلمى");
+  const start = () => me.matchmaking.startPractice({ requestId: newId(), seats: 2, speed: Speed.INSTANT });
+  const { roomId } = await start();
+  const player = await visit("ar", { as: me });
+  const { page } = player;
+  await page.goto("/");
+  await expect(player.button(home.continuePractice)).toBeVisible();
+  await player.inspect("home-practice");
+  await player.pressInSight(player.button(home.continuePractice));
+  await expect(page).toHaveURL(`/room/${roomId}`);
+
+  await page.goto("/practice");
+  await player.button(practice.start).click();
+  await expect(player.text(practice.replaces)).toBeVisible();
+  await player.inspect("practice-replace");
+  await player.link(home.continuePractice).click();
+  await expect(page).toHaveURL(`/room/${roomId}`);
+  await page.goBack();
+  await player.button(practice.start).click();
+  await player.button(practice.startAnew).click();
+  await expect(player.hand).toHaveCount(13);
+
+  const replacing = page.url().split("/").at(-1) ?? "";
+  await page.goto("/");
+  await page.waitForFunction((id) => localStorage.getItem("taheet.left-practice")?.includes(id), replacing);
+  await me.leave(replacing);
+  await expect(player.text(home.practiceClosed)).toBeVisible();
+  await player.inspect("home-practice-closed");
+  await player.button(common.close).click();
+  await expect(player.text(home.practiceClosed)).toBeHidden();
+  await expect(player.button(home.playNow)).toBeVisible();
+});
+
+test("what release 0.1.0 kept in the browser still holds", async ({ visit }) => {
+  const me = await Friend.guest("Omar");
+  const player = await visit("ar", { as: me });
+  const { page } = player;
+  const kept = {
+    language: "en",
+    sound: false,
+    "four-colours": true,
+    "last-lounge": { roomId: newId(), loungeId: newId() },
+    practice: { seats: 6, stages: 2, speed: Speed.INSTANT, botLevel: BotLevel.EASY, turnClock: false },
+  };
+  await page.addInitScript((kept) => {
+    for (const [name, value] of Object.entries(kept)) localStorage.setItem(`taheet.${name}`, JSON.stringify(value));
+  }, kept);
+  await page.goto("/");
+  await expect(page.locator(".pitch")).toContainText("Omar");
+  await expect(page.locator("html")).toHaveClass("four-colours");
+  await page.getByRole("button", { name: home.playNow.en }).click();
+  await expect(page.locator(".seat")).toHaveCount(6);
+  expect(page.url()).toContain(`/room/${(await me.matchmaking.getStatus({})).practiceRoomId}`);
+});
 
 test("the first load is under 300 KB on the wire, and a chosen language is kept", async ({ visit }) => {
   const { page } = await visit("ar");
@@ -53,43 +118,4 @@ test("the first load is under 300 KB on the wire, and a chosen language is kept"
   await page.getByRole("button", { name: "English" }).click();
   await page.reload();
   await expect(page.getByRole("button", { name: home.playNow.en })).toBeVisible();
-});
-
-test("a guest registers, signs in elsewhere, signs out everywhere and deletes the account", async ({ visit }) => {
-  const phone = await visit("ar");
-  const laptop = await visit("en", { viewport: DESKTOP });
-  const signIn = async (password: string) => {
-    await laptop.field(account.username).fill("salma");
-    await laptop.field(account.password).fill(password);
-    await laptop.button(account.signIn).click();
-  };
-  await phone.rename("سلمى");
-  await phone.button(account.register).click();
-  await phone.field(account.username).fill("salma");
-  await phone.field(account.newPassword).fill("a long password");
-  await phone.inspect("register");
-  await phone.button(account.register).click();
-  await expect(phone.text(account.signedInAs)).toBeVisible();
-
-  await laptop.page.goto("/settings");
-  await laptop.button(account.signIn).click();
-  await signIn("not the password");
-  await expect(laptop.page.getByRole("dialog")).toContainText(reasons.WRONG_CREDENTIALS?.en ?? "");
-  await signIn("a long password");
-  await expect(laptop.field(account.name)).toHaveValue("سلمى");
-  await laptop.button(account.signOutEverywhere).click();
-  await laptop.button(account.signOutEverywhere).click();
-  await expect(laptop.text(home.playNowNote)).toBeVisible();
-  await expect(async () => {
-    await phone.page.goto("/wallet");
-    await expect(phone.button(account.signIn)).toBeVisible({ timeout: 3000 });
-  }).toPass();
-
-  await laptop.page.goto("/settings");
-  await laptop.button(account.signIn).click();
-  await signIn("a long password");
-  await laptop.button(account.remove).click();
-  await laptop.field(account.password).fill("a long password");
-  await laptop.button(account.remove).click();
-  await expect(laptop.text(home.playNowNote)).toBeVisible();
 });

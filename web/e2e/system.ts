@@ -18,6 +18,8 @@ const SETTINGS = {
   TAHEET_RATE_LIMITS: "off",
   TAHEET_PAUSE_SCALE: "0.1",
   TAHEET_BOTS_AFTER_SECONDS: "5",
+  // One duel at the highest stake reaches it.
+  TAHEET_DAILY_WINNINGS_LIMIT: "1000",
   // No clock may run out, and no match be refused, only because the machine is busy.
   TAHEET_NORMAL_TURN_SECONDS: "600",
   TAHEET_FAST_TURN_SECONDS: "600",

@@ -1,12 +1,19 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Language } from "../src/language/language";
 import { account } from "../src/words/account";
 import { common } from "../src/words/common";
+import type { Friend } from "./friend";
 import { state } from "./system";
 
 export const PHONE = { width: 360, height: 720 };
 export const DESKTOP = { width: 1280, height: 800 };
+
+/** Arabic on a small phone, and English on a desktop. */
+export const SCREEN_SIZES = [
+  ["ar", PHONE],
+  ["en", DESKTOP],
+] as const;
 
 type Words = Record<Language, string>;
 
@@ -107,7 +114,31 @@ export class Visitor {
       )
       .toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(size.width);
+    const controls = page.locator(
+      ":is(dialog[open], body:not(:has(dialog[open]))) :is(a, button:not(.held), input, select, summary)",
+    );
+    expect.soft(await controls.evaluateAll(covered, true), `${name}: covered controls`).toEqual([]);
   }
+
+  /** Presses a control that must be in sight and uncovered as the screen stands; Playwright would scroll to it. */
+  async pressInSight(control: Locator): Promise<void> {
+    await expect(control).toBeInViewport({ ratio: 0.99 });
+    expect(await control.evaluateAll(covered, false)).toEqual([]);
+    await control.click();
+  }
+}
+
+/** The controls whose middle a finger cannot reach. It runs in the page. */
+function covered(controls: Element[], mayScroll: boolean): string[] {
+  const [left, top] = [scrollX, scrollY];
+  const hidden = controls.filter((control) => {
+    if (!control.checkVisibility({ visibilityProperty: true }) || control.closest(".spoken, [inert]")) return false;
+    if (mayScroll) control.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { x, y, width, height } = control.getClientRects()[0] ?? control.getBoundingClientRect();
+    return !(control.closest("label") ?? control).contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+  scrollTo(left, top);
+  return hidden.map(({ outerHTML }) => outerHTML.slice(0, 120));
 }
 
 const redrawn = (page: Page) =>
@@ -124,16 +155,23 @@ interface Options {
   viewport?: typeof PHONE;
   /** Full animations at their real pace. */
   patient?: boolean;
+  /** Who is signed in already. */
+  as?: Friend;
+  /** Another address for the same system, such as a proxy's. */
+  through?: string;
+  touch?: boolean;
 }
 
 export const test = base.extend<{ visit(language: Language, options?: Options): Promise<Visitor> }>({
   visit: async ({ browser }, use) => {
-    const baseURL = state().url;
     const faults: string[] = [];
-    await use(async (language, { viewport = PHONE, patient = false } = {}) => {
+    await use(async (language, { viewport = PHONE, patient = false, as, through, touch } = {}) => {
+      const baseURL = through ?? state().url;
       const context = await browser.newContext({
         baseURL,
         viewport,
+        hasTouch: touch,
+        storageState: as && { cookies: [], origins: [{ origin: baseURL, localStorage: as.storage() }] },
         locale: language === "ar" ? "ar-SA" : "en-GB",
         reducedMotion: patient ? "no-preference" : "reduce",
       });
@@ -142,7 +180,10 @@ export const test = base.extend<{ visit(language: Language, options?: Options): 
       page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
       page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
       page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-      page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(`loaded ${request.url()}`));
+      page.on("request", (request) => {
+        const ours = !request.isNavigationRequest() && request.frame().url().startsWith(baseURL);
+        if (ours && !request.url().startsWith(baseURL)) faults.push(`loaded ${request.url()}`);
+      });
       return new Visitor(page, language);
     });
     await Promise.all(browser.contexts().map((context) => context.close()));

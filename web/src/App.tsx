@@ -1,5 +1,7 @@
-import { useErrorBoundary } from "preact/hooks";
+import type { VNode } from "preact";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { ACCOUNT_ROUTES } from "./account/routes";
+import { ended, playerId } from "./api/session";
 import { Guide } from "./learn/Guide";
 import { Round } from "./learn/Round";
 import { Invitation } from "./lounge/Invitation";
@@ -7,9 +9,10 @@ import { Lounges, NewLounge } from "./lounge/Lounges";
 import { Empty } from "./parts/Loaded";
 import { Toast } from "./parts/notices";
 import { Page } from "./parts/Page";
+import { SignedOut } from "./player/SignedOut";
 import { Replay } from "./replay/Replay";
 import { Room } from "./room/Room";
-import { path, type Route } from "./router";
+import { go, path, type Route, useKeptScroll } from "./router";
 import { Home } from "./screens/Home";
 import { Leaderboard } from "./screens/Leaderboard";
 import { Matches } from "./screens/Matches";
@@ -21,13 +24,14 @@ import { Wallet } from "./screens/Wallet";
 import { common } from "./words/common";
 import { reasonText } from "./words/reasons";
 
-const ROUTES: Route[] = [
+/** Screens that act for a player, and make a guest of a visitor who is none. */
+const PLAYER_ROUTES: Route[] = [
   ["", () => <Home />],
   ["/practice", () => <Practice />],
   ["/ranked", () => <Ranked />],
   ["/lounges", () => <Lounges />],
   ["/lounges/new", () => <NewLounge />],
-  ["/lounge/*", (code) => <Invitation code={code} />],
+  ["/lounge/*", (address) => <Invitation address={address} />],
   ["/room/*", (id) => <Room roomId={id} />],
   ["/replay/*", (id) => <Replay roomId={id} />],
   ["/wallet", () => <Wallet />],
@@ -35,6 +39,9 @@ const ROUTES: Route[] = [
   ["/profile", () => <Profile />],
   ["/profile/*", (id) => <Profile playerId={id} />],
   ["/matches", () => <Matches />],
+];
+
+const OPEN_ROUTES: Route[] = [
   ["/settings", () => <Settings />],
   ["/guide", () => <Guide />],
   ["/guide/round", () => <Round />],
@@ -61,14 +68,33 @@ function decode(part: string): string {
   }
 }
 
-function Screen({ at }: { at: string }) {
-  const [crash] = useErrorBoundary((error) => reportError(error));
-  if (crash) return <DeadEnd text={reasonText("INTERNAL")} />;
-  for (const [pattern, screen] of ROUTES) {
+function screenAt(at: string, routes: Route[]): VNode | undefined {
+  for (const [pattern, screen] of routes) {
     const match = at.match(`^${pattern.replace("*", "([^/]+)")}/?$`);
     if (match) return screen(decode(match[1] ?? ""));
   }
-  return <DeadEnd text={common.notFound()} />;
+  return undefined;
+}
+
+/** Takes a player's screen away when another tab signs them out, or signs in as somebody else. */
+function PlayerScreen({ children }: { children: VNode }) {
+  const player = playerId.value;
+  const owner = useRef(player);
+  owner.current ??= player;
+  const changed = owner.current !== player && path.peek() !== "/";
+  useLayoutEffect(() => {
+    if (changed) go("/", { replace: true });
+  }, [changed]);
+  return changed ? null : children;
+}
+
+function Screen({ at }: { at: string }) {
+  const [crash] = useErrorBoundary((error) => reportError(error));
+  useKeptScroll();
+  if (crash) return <DeadEnd text={reasonText("INTERNAL")} />;
+  const screen = screenAt(at, PLAYER_ROUTES);
+  if (!screen) return screenAt(at, OPEN_ROUTES) ?? <DeadEnd text={common.notFound()} />;
+  return ended.value ? <SignedOut who={ended.value} /> : <PlayerScreen>{screen}</PlayerScreen>;
 }
 
 export function App() {

@@ -1,13 +1,14 @@
-import { effect, untracked } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { render } from "preact";
+import "./styles/index.css";
 import { App } from "./App";
-import { endedBy, session } from "./api/session";
+import { playerId } from "./api/session";
+import { guardDoubleTaps } from "./doubleTaps";
 import { language } from "./language/language";
-import { complain } from "./parts/notices";
+import { raiseAlerts } from "./player/alerts";
 import { followPlayer } from "./player/feed";
 import { fourColours } from "./preferences";
-import { followLinks, go } from "./router";
-import "./styles/index.css";
+import { followLinks, forgetVisits } from "./router";
 
 effect(() => {
   const page = document.documentElement;
@@ -16,17 +17,9 @@ effect(() => {
   page.classList.toggle("four-colours", fourColours.value);
 });
 
-effect(() => {
-  const refusal = endedBy.value;
-  if (refusal === undefined) return;
-  untracked(() => {
-    // Settings is where a player signs in, and it calls nothing that would make a new guest unasked.
-    go("/settings");
-    session.value = null;
-    complain(refusal);
-  });
-});
-
+playerId.subscribe(forgetVisits);
+guardDoubleTaps();
 followLinks();
 followPlayer();
+raiseAlerts();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { useKept } from "../router";
 import { type Following, follow } from "./follow";
 
 export interface Loading<Data> {
@@ -27,43 +28,78 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, key:
   return state.key === key ? { data: state.data, error: state.error, reload } : { reload };
 }
 
+/** Reloads when `value` changes, with the old data in sight meanwhile. */
+export function useReloadOn(value: unknown, { reload }: Loading<unknown>): void {
+  const before = useRef(value);
+  useEffect(() => {
+    if (before.current !== value) reload();
+    before.current = value;
+  }, [value]);
+}
+
 export interface Pages<Item> extends Loading<Item[]> {
   /** Set while there is another page. */
   more?: () => Promise<void>;
 }
 
+interface Shown<Item> {
+  key: unknown;
+  items: Item[];
+  pages: number;
+  next: string;
+}
+
+/** A screen's one list. After Back, and during a reload, it stays as long as it was. */
 export function usePages<Item>(
   load: (pageToken: string) => Promise<[items: Item[], nextPageToken: string]>,
   key: unknown = "",
 ): Pages<Item> {
-  const first = useLoad(() => load(""), key);
-  const [longer, setLonger] = useState<{ from: unknown; items: Item[]; next: string }>();
-  const [items, next] = longer && longer.from === first.data ? [longer.items, longer.next] : (first.data ?? []);
-  const more = async () => {
-    const [page, after] = await load(next ?? "");
-    setLonger({ from: first.data, items: [...(items ?? []), ...page], next: after });
+  const [kept, keep] = useKept<Shown<Item> | undefined>("pages", undefined);
+  const shown = kept?.key === key ? kept : undefined;
+  const longer = async (list: Shown<Item>): Promise<Shown<Item>> => {
+    const [page, next] = await load(list.next);
+    return { key, items: [...list.items, ...page], pages: list.pages + 1, next };
   };
-  return { data: items, error: first.error, reload: first.reload, more: next ? more : undefined };
+  const { error, reload } = useLoad(async (signal) => {
+    let list = await longer({ key, items: [], pages: 0, next: "" });
+    while (list.next && list.pages < (shown?.pages ?? 0)) list = await longer(list);
+    if (!signal.aborted) keep(list);
+  }, key);
+  const more = async () => {
+    const list = shown && (await longer(shown));
+    keep((now) => (now?.key === key ? list : now));
+  };
+  // A list that could not be read again is not passed off as current.
+  return { data: error ? undefined : shown?.items, error, reload, more: shown?.next ? more : undefined };
 }
 
-/** Follows a stream for as long as the screen is open and `key` is set. */
+function useInSight(): boolean {
+  const [inSight, setInSight] = useState(!document.hidden);
+  useEffect(() => {
+    const look = () => setInSight(!document.hidden);
+    document.addEventListener("visibilitychange", look);
+    return () => document.removeEventListener("visibilitychange", look);
+  }, []);
+  return inSight;
+}
+
+/** Follows a stream while `key` is set and the screen is in sight: a hidden tab leaves its connection to others. */
 export function useStream<Message>(key: string | undefined, stream: Omit<Following<Message>, "connected">) {
-  const [lost, setLost] = useState(false);
   const [error, setError] = useState<unknown>();
+  const inSight = useInSight();
   const latest = useRef(stream);
   latest.current = stream;
   useEffect(() => {
-    setLost(false);
     setError(undefined);
-    if (!key) return;
+    if (!key || !inSight) return;
     const left = new AbortController();
     const following: Following<Message> = {
       open: (signal) => latest.current.open(signal),
       receive: (message) => latest.current.receive(message),
-      connected: (up) => setLost(!up),
+      connected: () => undefined,
     };
     follow(following, left.signal).catch(setError);
     return () => left.abort();
-  }, [key]);
-  return { lost: lost && !error, error };
+  }, [key, inSight]);
+  return { error };
 }

@@ -1,10 +1,12 @@
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
+import { probeNetwork } from "./outage";
 import { backoff, pause } from "./pause";
 import { isPassing } from "./refusal";
 
 const DEADLINE_MS = 15_000;
 const REVIEW_DEADLINE_MS = 90_000;
+const SLOW_MS = 2000;
 // Enough to outlast a table's move to another worker.
 const ATTEMPTS = 7;
 
@@ -17,6 +19,7 @@ const retrying: Interceptor = (next) => async (request) => {
     const attempt = new AbortController();
     const abort = () => attempt.abort(new ConnectError("no answer", Code.DeadlineExceeded));
     const timer = setTimeout(abort, giveUpAt - Date.now());
+    const doubt = setTimeout(probeNetwork, SLOW_MS);
     request.signal.addEventListener("abort", abort);
     try {
       return await next({ ...request, signal: attempt.signal });
@@ -25,6 +28,7 @@ const retrying: Interceptor = (next) => async (request) => {
       if (!isPassing(error) || name === "Say" || attempt.signal.aborted || failures + 1 >= ATTEMPTS) throw error;
     } finally {
       clearTimeout(timer);
+      clearTimeout(doubt);
       request.signal.removeEventListener("abort", abort);
     }
     await pause(backoff(failures), request.signal);

@@ -14,6 +14,9 @@ export function signed(value: number | bigint): string {
   return leftToRight(`${rounded > 0 ? "+" : rounded < 0 ? "−" : ""}${whole(Math.abs(rounded))}`);
 }
 
+/** Tells apart two players of one name. */
+export const playerTag = (playerId: string) => leftToRight(`#${playerId.slice(0, 6)}`);
+
 export const percent = (share: number) => leftToRight(`${Math.round(share * 100)}%`);
 
 export function clock(ms: number): string {

@@ -8,9 +8,12 @@ import { Form, Text } from "../parts/fields";
 import { Terms } from "../parts/figures";
 import { PagedList } from "../parts/Loaded";
 import { Page } from "../parts/Page";
-import { go } from "../router";
-import { lounge as words } from "../words/lobby";
-import { loungeName, loungePath } from "./address";
+import { owesConsent } from "../player/alerts";
+import { lounge as myLounge } from "../player/store";
+import { go, useKept } from "../router";
+import { home, lounge as words } from "../words/lobby";
+import { loungeName, loungeNamed, loungePath } from "./address";
+import { enterLounge } from "./enter";
 import { SettingsForm } from "./SettingsForm";
 
 export function LoungeTerms({ lounge: { settings, members } }: { lounge: Lounge }) {
@@ -19,29 +22,62 @@ export function LoungeTerms({ lounge: { settings, members } }: { lounge: Lounge 
   ) : null;
 }
 
+function LoungeRow({ lounge, action }: { lounge: Lounge; action: string }) {
+  return (
+    <a class="row" href={loungePath(lounge)}>
+      <span class="lines">
+        <span class="player">
+          <bdi class="name">{loungeName(lounge)}</bdi>
+          {!lounge.settings?.listed && <span class="tag">{words.private()}</span>}
+        </span>
+        <LoungeTerms lounge={lounge} />
+      </span>
+      <span class="tag gold">{action}</span>
+    </a>
+  );
+}
+
+function actionAt({ loungeId, state, members, settings }: Lounge): string {
+  if (loungeId === myLounge.value?.loungeId) return home.resume();
+  if (state !== LoungeState.OPEN) return words.watch();
+  return members.length < (settings?.seats ?? 0) ? words.join() : words.full();
+}
+
 export function Lounges() {
+  const [typed, setTyped] = useKept("code", "");
+  const mine = myLounge.value;
   const listed = usePages(async (pageToken) => {
     const page = await lounges.listLounges({ pageToken });
     return [page.lounges, page.nextPageToken];
   });
-  const find = async (code: string) => {
-    const { lounge } = await lounges.getLounge({ code });
+  const find = async () => {
+    const { lounge } = await lounges.getLounge(loungeNamed(typed));
     if (lounge) go(loungePath(lounge));
   };
   return (
-    <Page title={words.title()} back="/">
+    <Page title={words.title()} back="/" shows="lounge">
+      {mine && (
+        <section class="stack">
+          <h2>{words.yours()}</h2>
+          <div class="list own">
+            <LoungeRow lounge={mine} action={owesConsent(mine) ? words.acceptStake() : home.resume()} />
+          </div>
+        </section>
+      )}
       <a class="button primary" href="/lounges/new">
         <Plus />
         {words.create()}
       </a>
       <div class="panel">
-        <Form inline tone="" action={words.join()} onSubmit={(field) => find(field("code"))}>
+        <Form inline tone="" action={words.join()} onSubmit={find}>
           <Text
-            label={words.code()}
-            name="code"
+            label={words.codeOrLink()}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
             dir="ltr"
             required
-            maxLength={24}
+            spellcheck={false}
+            autocorrect="off"
             autocomplete="off"
             autocapitalize="characters"
             placeholder="ABCD 1234"
@@ -55,15 +91,7 @@ export function Lounges() {
         </button>
       </div>
       <PagedList from={listed} empty={words.none()}>
-        {(lounge) => (
-          <a class="row" href={loungePath(lounge)}>
-            <span class="lines">
-              <bdi class="name">{loungeName(lounge)}</bdi>
-              <LoungeTerms lounge={lounge} />
-            </span>
-            <span class="tag gold">{lounge.state === LoungeState.OPEN ? words.join() : words.watch()}</span>
-          </a>
-        )}
+        {(lounge) => <LoungeRow lounge={lounge} action={actionAt(lounge)} />}
       </PagedList>
     </Page>
   );
@@ -71,10 +99,7 @@ export function Lounges() {
 
 export function NewLounge() {
   const loungeId = useMemo(newId, []);
-  const open = async (settings: LoungeSettings) => {
-    const { lounge } = await lounges.createLounge({ loungeId, settings });
-    if (lounge) go(loungePath(lounge), { replace: true });
-  };
+  const open = async (settings: LoungeSettings) => enterLounge(await lounges.createLounge({ loungeId, settings }));
   return (
     <Page title={words.create()} back="/lounges">
       <div class="panel">

@@ -1,14 +1,23 @@
 import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { playerId } from "../api/session";
 import type { Lounge, Member } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { Reason } from "../gen/taheet/matchmaking/v1/reason_pb";
 import { Player } from "../parts/Player";
+import { isGathering } from "../player/store";
 import { nameOf } from "../table/narration";
 import { levels } from "../words/common";
-import { lounge as words } from "../words/lobby";
+import { emptySeats, lounge as words } from "../words/lobby";
 import { reasonText } from "../words/reasons";
 
-export function Members({ lounge, onRemove }: { lounge: Lounge; onRemove?: (memberId: string) => void }) {
+interface Props {
+  lounge: Lounge;
+  onRemove?: (member: Member) => void;
+  /** Shown with the empty seats. */
+  children?: ComponentChildren;
+}
+
+export function Members({ lounge, onRemove, children }: Props) {
   const everyone = [...lounge.members, ...lounge.invited];
   const me = everyone.findIndex(({ memberId }) => memberId === playerId.value);
   const company = { seats: everyone.map((member) => ({ ...member, playerId: member.memberId })), me };
@@ -35,7 +44,7 @@ export function Members({ lounge, onRemove }: { lounge: Lounge; onRemove?: (memb
                 type="button"
                 class="icon"
                 aria-label={words.remove({ name: nameOf(company, seat) })}
-                onClick={() => onRemove(member.memberId)}
+                onClick={() => onRemove(member)}
               >
                 <X />
               </button>
@@ -43,14 +52,15 @@ export function Members({ lounge, onRemove }: { lounge: Lounge; onRemove?: (memb
           )}
         </li>
       ))}
-      {Array.from({ length: empty }, () => (
-        <li class="row muted">
-          <span class="player">
+      {empty > 0 && isGathering(lounge) && (
+        <li class="row vacancies">
+          <span class="player muted">
             <span class="avatar vacant" />
-            {words.emptySeat()}
+            {emptySeats(empty)}
           </span>
+          {children}
         </li>
-      ))}
+      )}
     </ul>
   );
 }

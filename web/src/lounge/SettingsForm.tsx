@@ -4,9 +4,9 @@ import { Speed } from "../gen/taheet/game/v1/game_pb";
 import { type LoungeSettings, LoungeSettingsSchema } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { whole } from "../language/format";
 import { Choice, Form, Stepper, Switch, Text } from "../parts/fields";
+import { useKept } from "../router";
 import { common, speeds } from "../words/common";
 import { lounge } from "../words/lobby";
-
 import { GuestName, keepGuestName } from "./GuestName";
 
 const STAKES = [0, 50, 100, 250, 500];
@@ -19,7 +19,9 @@ interface Props {
 }
 
 export function SettingsForm({ initial = DEFAULTS, action, onSubmit }: Props) {
-  const [settings, setSettings] = useState(initial);
+  // Only a new Lounge's form is kept for Back: an open one's settings may have changed since.
+  const [draft, edited] = [useKept("settings", DEFAULTS), useState(initial)];
+  const [settings, setSettings] = initial === DEFAULTS ? draft : edited;
   const change = (part: Partial<LoungeSettings>) => setSettings((old) => ({ ...old, ...part }));
   const stakes = [...new Set([...STAKES, Number(initial.stake)])].sort((a, b) => a - b);
   return (
@@ -28,7 +30,6 @@ export function SettingsForm({ initial = DEFAULTS, action, onSubmit }: Props) {
       <Text
         label={lounge.name()}
         dir="auto"
-        maxLength={40}
         value={settings.name}
         onInput={(event) => change({ name: event.currentTarget.value })}
       />

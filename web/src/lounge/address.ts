@@ -1,25 +1,19 @@
-import { matchmaking } from "../api/services";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
-import { stored } from "../stored";
 
-export const codePath = (code: string) => `/lounge/${encodeURIComponent(code.replace(/[^\p{L}\p{N}]/gu, "") || "-")}`;
+/** The invitation link. An outsider is not told the code of a Lounge in the public list, and goes by its id. */
+export const loungePath = ({ code, loungeId }: Lounge) => `/lounge/${code.replaceAll(" ", "") || loungeId}`;
 
-/** The invitation link. */
-export const loungePath = (lounge: Lounge) => codePath(lounge.code);
-
-export const loungeName = ({ settings, members, hostId }: Lounge) =>
-  settings?.name || members.find(({ memberId }) => memberId === hostId)?.displayName || "Lounge";
-
-/** A room does not name its Lounge, which a rematch needs. */
-export const lastLounge = stored<{ roomId: string; loungeId: string } | null>("last-lounge", null);
-
-export function rememberLounge({ roomId, loungeId }: Lounge): void {
-  lastLounge.value = { roomId, loungeId };
+/** How to ask for the Lounge that an address, a pasted link or a typed code names. The server reads the codes. */
+export function loungeNamed(text: string): { loungeId: string } | { code: string } {
+  const loungeId = text.match(/(?:^|\/lounge\/)([0-9a-f]{32})\b/)?.[1];
+  return loungeId ? { loungeId } : { code: text };
 }
 
-/** For a player who came to the table from another device. If it fails, they are only offered no rematch. */
-export async function findLounge(roomId: string): Promise<void> {
-  if (lastLounge.peek()?.roomId === roomId) return;
-  const status = await matchmaking.getStatus({}).catch(() => undefined);
-  if (status?.lounge?.roomId === roomId) rememberLounge(status.lounge);
-}
+export const hostName = ({ members, hostId }: Lounge) =>
+  members.find(({ memberId }) => memberId === hostId)?.displayName ?? "";
+
+export const loungeName = (lounge: Lounge) => lounge.settings?.name || hostName(lounge) || "Lounge";
+
+/** The coins that are held from each player for the whole match. */
+export const stakeOf = (lounge: Lounge | undefined) =>
+  (lounge?.settings?.stake ?? 0n) * BigInt(lounge?.settings?.stages ?? 0);

@@ -2,6 +2,7 @@ import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { common } from "../words/common";
+import { Form } from "./fields";
 
 interface Props {
   title: string;
@@ -45,5 +46,25 @@ export function Dialog({ title, onClose, children }: Props) {
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface ConfirmProps extends Props {
+  action: string;
+  onConfirm(): Promise<unknown>;
+  onClose(): void;
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ title, action, onConfirm, onClose, children }: ConfirmProps) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form tone="danger" action={action} onSubmit={() => onConfirm().then(onClose)}>
+        {children}
+      </Form>
+      <button type="button" class="button" onClick={onClose}>
+        {common.cancel()}
+      </button>
+    </Dialog>
   );
 }

@@ -38,13 +38,25 @@ export function Loaded<Data>({ from, children }: { from: Loading<Data>; children
 interface ListProps<Item> {
   from: Pages<Item>;
   empty: string;
+  /** What to do about an empty list. */
+  onward?: [to: string, text: string];
   children(item: Item): ComponentChildren;
 }
 
-export function PagedList<Item>({ from, empty, children }: ListProps<Item>) {
+export function PagedList<Item>({ from, empty, onward, children }: ListProps<Item>) {
   const [busy, run] = useAction();
   const { more } = from;
-  if (from.data?.length === 0) return <Empty text={empty} />;
+  if (from.data?.length === 0) {
+    return (
+      <Empty text={empty}>
+        {onward && (
+          <a class="button" href={onward[0]}>
+            {onward[1]}
+          </a>
+        )}
+      </Empty>
+    );
+  }
   return (
     <Loaded from={from}>
       {(items) => (

@@ -1,16 +1,18 @@
 import { ArrowLeft, BookOpen, History, Settings, Spade, Trophy, User } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { playerId } from "../api/session";
+import { isRegistered, playerId } from "../api/session";
 import { Emblem } from "../cards/CardFace";
 import { whole } from "../language/format";
 import { chosenLanguage, language } from "../language/language";
+import { callOut } from "../player/alerts";
+import { Concerns, type Place } from "../player/Concerns";
 import { wallet } from "../player/store";
-import { path } from "../router";
+import { andBack, path } from "../router";
 import { account } from "../words/account";
 import { common } from "../words/common";
 import { guide } from "../words/guide";
-import { home } from "../words/lobby";
+import { home, signIn } from "../words/lobby";
 import { board, matches, profile, purse } from "../words/records";
 import { Coin } from "./figures";
 
@@ -34,9 +36,10 @@ export function LanguageButton() {
   );
 }
 
+/** Leads to the screen before, as it was left, or to `to` if there was none. */
 export function BackLink({ to }: { to: string }) {
   return (
-    <a class="icon" href={to} aria-label={common.back()}>
+    <a class="icon" href={to} data-back aria-label={common.back()}>
       <ArrowLeft class="with-text" />
     </a>
   );
@@ -46,9 +49,10 @@ export function BackLink({ to }: { to: string }) {
 export function Title({ text }: { text: string }) {
   const ref = useRef<HTMLHeadingElement>(null);
   useEffect(() => ref.current?.focus({ preventScroll: true }), []);
+  const title = callOut.value?.() ?? text;
   useEffect(() => {
-    document.title = text === "TAHEET" ? text : `${text} · TAHEET`;
-  }, [text]);
+    document.title = title === "TAHEET" ? title : `${title} · TAHEET`;
+  }, [title]);
   return (
     <h1 ref={ref} tabIndex={-1}>
       <bdi>{text}</bdi>
@@ -73,15 +77,18 @@ interface Props {
   title?: string;
   back?: string;
   wide?: boolean;
+  /** The place that this screen shows itself, so that the bar above it need not. */
+  shows?: Place;
   children: ComponentChildren;
 }
 
 /** The frame of every screen but the table. */
-export function Page({ title, back, wide, children }: Props) {
+export function Page({ title, back, wide, shows, children }: Props) {
+  const offersSignIn = !isRegistered.value && path.value !== "/sign-in";
   return (
     <div class="page">
-      <header class="top">
-        <a class="brand" href="/">
+      <header class={offersSignIn && playerId.value ? "top crowded" : "top"}>
+        <a class="brand" href="/" aria-label="TAHEET">
           <Emblem />
           <span>TAHEET</span>
         </a>
@@ -94,11 +101,17 @@ export function Page({ title, back, wide, children }: Props) {
           ))}
         </nav>
         <WalletLink />
+        {offersSignIn && (
+          <a class="pill gilt" href={andBack("/sign-in")}>
+            {signIn.short()}
+          </a>
+        )}
         <LanguageButton />
         <a class="icon" href="/settings" aria-label={account.settings()}>
           <Settings />
         </a>
       </header>
+      <Concerns except={shows} />
       <main class={wide ? "stack wide" : "stack"}>
         {title && (
           <div class="heading">

@@ -1,4 +1,5 @@
 import { Bot, User } from "lucide-preact";
+import { Name } from "../table/Name";
 import { type Company, nameOf, type Sitter } from "../table/narration";
 import { common } from "../words/common";
 
@@ -25,7 +26,7 @@ export function Player({ company, seat }: { company: Company; seat: number }) {
   return (
     <span class="player">
       <Avatar sitter={sitter} />
-      <bdi class="name">{nameOf(company, seat)}</bdi>
+      <Name text={nameOf(company, seat)} />
       {sitter?.bot ? <span class="tag">{common.bot()}</span> : null}
       {seat === company.me && <span class="tag gold">{common.you()}</span>}
     </span>

@@ -2,9 +2,11 @@ import type { Signal } from "@preact/signals";
 import { Minus, Plus } from "lucide-preact";
 import type { ComponentChildren, ComponentProps } from "preact";
 import { useId, useState } from "preact/hooks";
+import { refusalOf } from "../api/refusal";
 import { common } from "../words/common";
 import { explain } from "../words/reasons";
 import { useAction } from "./notices";
+import { WayOn } from "./WayOn";
 
 interface Field<Value> {
   label: string;
@@ -112,6 +114,7 @@ export function Form({ action, onSubmit, tone = "primary", inline, children }: F
           {explain(error)}
         </p>
       )}
+      {error !== undefined && <WayOn reason={refusalOf(error).reason} />}
       <button type="submit" class={`button ${tone}`} aria-busy={busy}>
         {action}
       </button>

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
-import { WifiOff } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { ServerOff, WifiOff } from "lucide-preact";
+import { useRef, useState } from "preact/hooks";
+import type { Outage } from "../api/outage";
 import { CardText } from "../cards/CardText";
 import { common } from "../words/common";
-import { explain } from "../words/reasons";
+import { explain, outages } from "../words/reasons";
 
 const toast = signal<string | undefined>(undefined);
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -28,11 +29,12 @@ export function Toast() {
   );
 }
 
-export function Reconnecting({ text = common.reconnecting() }: { text?: string }) {
+/** Says why the server is not heard, if that is known, and then `text`. */
+export function Reconnecting({ outage, text = common.reconnecting() }: { outage?: Outage; text?: string }) {
   return (
     <p class="reconnecting" role="alert">
-      <WifiOff />
-      {text}
+      {outage === "server" || outage === "unreachable" ? <ServerOff /> : <WifiOff />}
+      {outage ? `${outages[outage]()} ${text}` : text}
     </p>
   );
 }
@@ -40,12 +42,18 @@ export function Reconnecting({ text = common.reconnecting() }: { text?: string }
 /** Runs what a tap asks for, one at a time, and tells the player if it fails. */
 export function useAction(failed: (error: unknown) => void = complain) {
   const [busy, setBusy] = useState(false);
+  // A second tap can come before the screen is drawn again.
+  const running = useRef(false);
   const run = (action: () => Promise<unknown>) => {
-    if (busy) return;
+    if (running.current) return;
+    running.current = true;
     setBusy(true);
     action()
       .catch(failed)
-      .finally(() => setBusy(false));
+      .finally(() => {
+        running.current = false;
+        setBusy(false);
+      });
   };
   return [busy, run] as const;
 }

@@ -5,8 +5,9 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { follow, SILENCE_MS } from "../api/follow";
 import type { Outage } from "../api/outage";
 import { pause } from "../api/pause";
+import { serverNow } from "../api/serverTime";
 import { lounges, matchmaking, playerEvents } from "../api/services";
-import { playerId, session } from "../api/session";
+import { isRegistered, playerId, session } from "../api/session";
 import type { Account } from "../gen/taheet/accounts/v1/accounts_pb";
 import type { WatchPlayerEventsResponse } from "../gen/taheet/gateway/v1/player_events_pb";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
@@ -22,6 +23,8 @@ interface News {
 }
 
 const REFUSED_PAUSE_MS = 5000;
+// The server's clock is known here only to within the network's delay.
+const NEW_DAY_GRACE_MS = 2000;
 
 const pauses = signal(0);
 const pageShown = signal(true);
@@ -38,11 +41,15 @@ function hear({ events, ticket, lounge, outage }: News): void {
   store.keepLounge(lounge);
 }
 
-function keepNames({ playerId, displayName: name, username }: Account): void {
+function keepNames({ playerId, displayName: name, username, registered }: Account): void {
   const old = session.peek();
-  if (old?.playerId !== playerId || (old.name === name && old.username === username)) return;
+  if (
+    old?.playerId !== playerId ||
+    (old.name === name && old.username === username && isRegistered.peek() === registered)
+  )
+    return;
   // The access token bears the old ones, so the next call gets a new token.
-  session.value = { ...old, name, username, expiresAt: 0 };
+  session.value = { ...old, name, username, registered, expiresAt: 0 };
 }
 
 function watchEvents(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
@@ -97,12 +104,22 @@ function keepUp(watch: (stop: AbortSignal) => Promise<void>): () => void {
   return () => stop.abort();
 }
 
+/** The bonus and the winnings limit start afresh each day, and no event says so. */
+function awaitNewDay(): (() => void) | undefined {
+  const endsAt = store.wallet.value?.dailyWinnings?.resetsAtMs;
+  if (!endsAt) return undefined;
+  const wait = Math.max(0, Number(endsAt) - serverNow()) + NEW_DAY_GRACE_MS;
+  const timer = setTimeout(() => store.refreshWallet().catch(() => undefined), wait);
+  return () => clearTimeout(timer);
+}
+
 function feed(player: string): () => void {
   const tabs = new Tabs<News>(`taheet.player.${player}`, 2 * SILENCE_MS, hear);
   const claimIfSeen = () => document.hidden || tabs.claim();
   document.addEventListener("visibilitychange", claimIfSeen);
   tabs.claim();
   const stops = [
+    effect(awaitNewDay),
     effect(() => (tabs.holding.value ? keepUp((stop) => watchEvents(tabs, stop)) : undefined)),
     effect(() =>
       tabs.holding.value && (ticketId.value || loungeId.value) ? keepUp((stop) => watchPlace(tabs, stop)) : undefined,

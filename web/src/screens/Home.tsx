@@ -1,38 +1,44 @@
-import { BookOpen, Bot, Gift, Play, Swords, Undo2, Users } from "lucide-preact";
+import { BookOpen, Bot, Gift, Play, Swords, Users } from "lucide-preact";
 import { useLoad } from "../api/hooks";
-import { matchmaking } from "../api/services";
 import { playerId, session } from "../api/session";
 import { CardFace } from "../cards/CardFace";
-import type { GetStatusResponse } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
-import { loungePath } from "../lounge/address";
 import { useAction } from "../parts/notices";
 import { Page, Title } from "../parts/Page";
 import { Tile } from "../parts/Tile";
-import { wallet } from "../player/store";
+import { Notice } from "../player/Concerns";
+import { refreshStatus, status, wallet } from "../player/store";
+import { path } from "../router";
+import { stored } from "../stored";
 import { guide } from "../words/guide";
 import { home, lounge, ranked } from "../words/lobby";
-import { results } from "../words/table";
 import { startPractice } from "./Practice";
 
-/** The way back to wherever the player was. */
-export function Unfinished({ status }: { status: GetStatusResponse }) {
-  const way = (to: string, title: string) => (
-    <Tile to={to} icon={Undo2} tone="gold" title={title} note={home.resume()} />
-  );
-  if (status.roomId) return way(`/room/${status.roomId}`, home.inMatch());
-  if (status.lounge) return way(loungePath(status.lounge), home.inLounge());
-  if (status.ticket) return way("/ranked", home.inQueue());
-  if (status.rematch) return way(loungePath(status.rematch), results.rematchOffered());
-  return status.practiceRoomId ? way(`/room/${status.practiceRoomId}`, home.inPractice()) : null;
+/** The Practice room that the player was last told is waiting for them, so that its closing can be told too. */
+const leftPractice = stored("left-practice", "");
+
+function forgetPractice(): void {
+  leftPractice.value = "";
 }
+
+path.subscribe((at) => at === `/room/${leftPractice.peek()}` && forgetPractice());
 
 export function Home() {
   const [busy, run] = useAction();
   const player = playerId.value;
-  const status = useLoad(async (signal) => (player ? matchmaking.getStatus({}, { signal }) : undefined), player).data;
+  // Asked afresh, because the stream may not yet tell of a Practice that the player has just ended.
+  useLoad(async (signal) => {
+    if (!player) return forgetPractice();
+    const { practiceRoomId } = await refreshStatus();
+    if (practiceRoomId && !signal.aborted && !busy) leftPractice.value = practiceRoomId;
+  }, player);
+  const unfinished = status.value?.practiceRoomId;
+  const note = () => {
+    if (unfinished) return `${home.inPractice()}. ${home.closesIdle()}`;
+    return session.value ? home.welcome({ name: session.value.name }) : home.playNowNote();
+  };
   return (
     <Page wide>
-      {status && <Unfinished status={status} />}
+      {unfinished === "" && leftPractice.value && <Notice text={home.practiceClosed()} onRead={forgetPractice} />}
       <section class="hero">
         <div class="fan" aria-hidden="true">
           {["TD", "JC", "QH", "KC", "AS"].map((card) => (
@@ -44,9 +50,9 @@ export function Home() {
           <p>{home.tagline()}</p>
           <button type="button" class="button primary large" aria-busy={busy} onClick={() => run(startPractice)}>
             <Play class="with-text" />
-            {home.playNow()}
+            {unfinished ? home.continuePractice() : home.playNow()}
           </button>
-          <small>{session.value ? home.welcome({ name: session.value.name }) : home.playNowNote()}</small>
+          <small>{note()}</small>
         </div>
       </section>
       <div class="modes">

@@ -1,21 +1,25 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { useLoad, usePages } from "../api/hooks";
 import { ranking } from "../api/services";
 import { playerId } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
-import { day, whole } from "../language/format";
+import type { Season } from "../gen/taheet/ranking/v1/ranking_pb";
+import { day, playerTag, whole } from "../language/format";
 import { Choice } from "../parts/fields";
 import { Medal } from "../parts/figures";
 import { PagedList } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { Player } from "../parts/Player";
+import { useKept } from "../router";
 import { common } from "../words/common";
+import { waysOn } from "../words/lobby";
 import { board, profile } from "../words/records";
 
 export function Leaderboard() {
-  const [view, setView] = useState<"top" | "me">("top");
-  const [season, setSeason] = useState(0);
-  const seasons = useLoad((signal) => ranking.listSeasons({ pageSize: 100 }, { signal })).data?.seasons ?? [];
+  const [view, setView] = useKept<"top" | "me">("view", "top");
+  const [season, setSeason] = useKept("season", 0);
+  const [seasons, setSeasons] = useKept<Season[]>("seasons", []);
+  useLoad(async (signal) => setSeasons((await ranking.listSeasons({ pageSize: 100 }, { signal })).seasons));
   const shown = seasons.find(({ number }) => number === season) ?? seasons[0];
   const rows = usePages(async (pageToken) => {
     const around = view === "me" && !pageToken;
@@ -24,6 +28,14 @@ export function Leaderboard() {
       : ranking.getLeaderboard({ season, pageToken }));
     return [page.rows, page.nextPageToken];
   }, `${view} ${season}`);
+  // Once for each list, so that more rows, or coming back, leave the page where the player has put it.
+  const [centred, setCentred] = useKept("centred", "");
+  const listed = rows.data ? `${view} ${season}` : centred;
+  useLayoutEffect(() => {
+    if (listed !== centred && view === "me") document.querySelector(".row.mine")?.scrollIntoView({ block: "center" });
+    setCentred(listed);
+  }, [listed]);
+  const namesakes = (name: string) => rows.data?.filter(({ displayName }) => displayName === name).length ?? 0;
   return (
     <Page title={board.title()}>
       {shown && (
@@ -52,7 +64,11 @@ export function Leaderboard() {
           ["me", board.aroundMe()],
         ]}
       />
-      <PagedList from={rows} empty={view === "me" ? board.notOnIt() : board.empty()}>
+      <PagedList
+        from={rows}
+        empty={view === "me" ? board.notOnIt() : board.empty()}
+        onward={["/ranked", waysOn.ranked()]}
+      >
         {(row) => {
           const mine = row.playerId === playerId.value;
           const sitter = { ...row, displayName: row.displayName || common.player(), bot: BotLevel.UNSPECIFIED };
@@ -61,6 +77,7 @@ export function Leaderboard() {
               <Medal place={row.rank} />
               <span class="lines">
                 <Player company={{ seats: [sitter], me: mine ? 0 : undefined }} seat={0} />
+                {namesakes(row.displayName) > 1 && <small>{playerTag(row.playerId)}</small>}
               </span>
               <span class="lines end">
                 <b>{whole(row.rating?.value ?? 0)}</b>

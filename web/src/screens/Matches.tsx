@@ -1,5 +1,4 @@
 import { ChevronRight } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { usePages } from "../api/hooks";
 import { history } from "../api/services";
 import { playerId } from "../api/session";
@@ -9,7 +8,9 @@ import { Choice } from "../parts/fields";
 import { Change, Medal } from "../parts/figures";
 import { PagedList } from "../parts/Loaded";
 import { Page } from "../parts/Page";
+import { useKept } from "../router";
 import { common, kinds, stageCount } from "../words/common";
+import { waysOn } from "../words/lobby";
 import { matches } from "../words/records";
 
 function MatchRow({ match }: { match: MatchResult }) {
@@ -34,7 +35,7 @@ function MatchRow({ match }: { match: MatchResult }) {
 }
 
 export function Matches() {
-  const [kind, setKind] = useState(RoomKind.UNSPECIFIED);
+  const [kind, setKind] = useKept("kind", RoomKind.UNSPECIFIED);
   const played = usePages(async (pageToken) => {
     const page = await history.listMatches({ pageToken, kind });
     return [page.matches, page.nextPageToken];
@@ -49,7 +50,7 @@ export function Matches() {
         onChange={setKind}
         options={options.map((each) => [each, each ? kinds[each]() : common.all()])}
       />
-      <PagedList from={played} empty={matches.empty()}>
+      <PagedList from={played} empty={matches.empty()} onward={["/practice", waysOn.practice()]}>
         {(match) => <MatchRow match={match} />}
       </PagedList>
     </Page>

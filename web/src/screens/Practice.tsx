@@ -1,12 +1,17 @@
+import { Undo2 } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { newId } from "../api/id";
 import { matchmaking } from "../api/services";
 import { BotLevel, Speed } from "../gen/taheet/game/v1/game_pb";
+import { Confirm } from "../parts/Dialog";
 import { Choice, Form, Stepper, Switch } from "../parts/fields";
 import { Page } from "../parts/Page";
+import { Tile } from "../parts/Tile";
+import { status } from "../player/store";
 import { go } from "../router";
 import { stored } from "../stored";
 import { common, levels, speeds } from "../words/common";
-import { practice } from "../words/lobby";
+import { home, practice } from "../words/lobby";
 
 const setup = stored("practice", {
   seats: 4,
@@ -16,9 +21,12 @@ const setup = stored("practice", {
   turnClock: false,
 });
 
-/** Opens a Practice room as the player last set one up. */
+const open = (keepUnfinished: boolean) =>
+  matchmaking.startPractice({ ...setup.peek(), keepUnfinished, requestId: newId() });
+
+/** Goes to the player's unfinished Practice, or else to a new one as they last set one up. */
 export async function startPractice({ replace = false } = {}): Promise<void> {
-  const { roomId } = await matchmaking.startPractice({ ...setup.peek(), requestId: newId() });
+  const { roomId } = await open(true);
   go(`/room/${roomId}`, { replace });
 }
 
@@ -27,11 +35,21 @@ export function Practice() {
   const change = (part: Partial<typeof setup.value>) => {
     setup.value = { ...setup.value, ...part };
   };
+  const [inTheWay, setInTheWay] = useState("");
+  const start = async (keepUnfinished: boolean) => {
+    const { roomId, resumed } = await open(keepUnfinished);
+    if (resumed) setInTheWay(roomId);
+    else go(`/room/${roomId}`);
+  };
+  const unfinished = status.value?.practiceRoomId;
   return (
     <Page title="Practice" back="/">
+      {unfinished && (
+        <Tile to={`/room/${unfinished}`} icon={Undo2} tone="gold" title={home.inPractice()} note={home.closesIdle()} />
+      )}
       <p class="muted">{practice.note()}</p>
       <div class="panel">
-        <Form action={practice.start()} onSubmit={() => startPractice()}>
+        <Form action={practice.start()} onSubmit={() => start(true)}>
           <Stepper label={common.seats()} min={2} max={13} value={seats} onChange={(seats) => change({ seats })} />
           <Stepper label={common.stages()} min={1} max={9} value={stages} onChange={(stages) => change({ stages })} />
           <Choice
@@ -49,6 +67,19 @@ export function Practice() {
           <Switch label={practice.clock()} value={turnClock} onChange={(turnClock) => change({ turnClock })} />
         </Form>
       </div>
+      {inTheWay && (
+        <Confirm
+          title={home.inPractice()}
+          action={practice.startAnew()}
+          onConfirm={() => start(false)}
+          onClose={() => setInTheWay("")}
+        >
+          <p>{practice.replaces()}</p>
+          <a class="button primary" href={`/room/${inTheWay}`}>
+            {home.continuePractice()}
+          </a>
+        </Confirm>
+      )}
     </Page>
   );
 }

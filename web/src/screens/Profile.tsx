@@ -1,8 +1,9 @@
 import { useLoad } from "../api/hooks";
 import { ranking } from "../api/services";
+import { session } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
 import type { RatingChange } from "../gen/taheet/ranking/v1/ranking_pb";
-import { whole } from "../language/format";
+import { playerTag, whole } from "../language/format";
 import { Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { Avatar } from "../parts/Player";
@@ -52,17 +53,19 @@ export function Profile({ playerId = "" }: { playerId?: string }) {
       ]),
     playerId,
   );
+  const nameOf = ({ playerId, displayName }: { playerId: string; displayName: string }) =>
+    playerId === session.value?.playerId ? session.value.name : displayName;
   return (
     <Page title={profile.title()} back={playerId ? "/leaderboard" : undefined}>
       <Loaded from={loaded}>
         {([player, { changes }]) => (
           <>
             <div class="panel portrait">
-              <Avatar sitter={{ ...player, bot: BotLevel.UNSPECIFIED }} />
+              <Avatar sitter={{ ...player, displayName: nameOf(player), bot: BotLevel.UNSPECIFIED }} />
               <span class="lines">
-                <bdi class="name">{player.displayName}</bdi>
+                <bdi class="name">{nameOf(player)}</bdi>
                 <small>
-                  {board.season({ n: player.season?.number ?? 1 })}
+                  {playerTag(player.playerId)} · {board.season({ n: player.season?.number ?? 1 })}
                   {player.rank > 0 && ` · ${profile.rank({ n: player.rank })}`}
                 </small>
               </span>

@@ -1,30 +1,16 @@
 import { Gift } from "lucide-preact";
-import { useEffect } from "preact/hooks";
-import { useLoad, usePages } from "../api/hooks";
-import { newId } from "../api/id";
+import { useLoad, usePages, useReloadOn } from "../api/hooks";
 import { economy } from "../api/services";
 import { Cause, type DailyBonus, type Entry } from "../gen/taheet/economy/v1/economy_pb";
-import { clock, moment, signed, whole } from "../language/format";
+import { moment, whole } from "../language/format";
 import { Change, Coin } from "../parts/figures";
 import { Loaded, PagedList } from "../parts/Loaded";
-import { useNow } from "../parts/measure";
-import { useAction } from "../parts/notices";
 import { Page } from "../parts/Page";
-import { refreshWallet } from "../player/store";
-import { playSound } from "../table/sound";
+import { atWinningsLimit, ClaimBonus, FreePlay, Obstacle, TimeLeft } from "../parts/WayOn";
+import { wallet as current, refreshWallet } from "../player/store";
 import { causes, purse } from "../words/records";
 
-function Bonus({ bonus, onChange }: { bonus: DailyBonus; onChange(): void }) {
-  const [busy, run] = useAction();
-  const left = Number(bonus.nextAtMs) - useNow(1000);
-  const due = !bonus.claimable && left <= 0;
-  useEffect(() => {
-    if (due) onChange();
-  }, [due]);
-  const claim = async () => {
-    await economy.claimDailyBonus({ claimId: newId() }).finally(onChange);
-    playSound("won");
-  };
+function Bonus({ bonus }: { bonus: DailyBonus }) {
   return (
     <div class="tile gold">
       <span class="badge">
@@ -32,31 +18,31 @@ function Bonus({ bonus, onChange }: { bonus: DailyBonus; onChange(): void }) {
       </span>
       <b class="lines">{purse.bonus()}</b>
       {bonus.claimable ? (
-        <button type="button" class="button primary" aria-busy={busy} onClick={() => run(claim)}>
-          {purse.claim({ coins: signed(bonus.coins) })}
-        </button>
+        <ClaimBonus coins={bonus.coins} />
       ) : (
-        <small>{purse.nextBonus({ time: clock(left) })}</small>
+        <TimeLeft until={bonus.nextAtMs} text={purse.nextBonus} />
       )}
     </div>
   );
 }
 
+/** Its figure is what the player gained or lost. A stake that is held or given back is neither, and has no sign. */
 function EntryRow({ entry }: { entry: Entry }) {
-  const settled = entry.cause === Cause.SETTLEMENT;
+  const { cause, availableChange, heldChange } = entry;
+  const gained = availableChange + heldChange;
+  const settled = cause === Cause.SETTLEMENT;
+  const outcome = gained > 0 ? purse.won : gained < 0 ? purse.lost : purse.even;
   const Row = settled ? "a" : "div";
   return (
     <Row class="row" href={settled ? `/replay/${entry.roomId}` : undefined}>
       <span class="lines">
-        <b>{(causes[entry.cause] ?? causes[Cause.UNSPECIFIED])()}</b>
+        <b>{(settled ? outcome : (causes[cause] ?? causes[Cause.UNSPECIFIED]))()}</b>
         {entry.note && <bdi class="muted">{entry.note}</bdi>}
-        <small>
-          {moment(entry.createdAtMs)}
-          {settled && ` · ${purse.outcome({ coins: signed(entry.availableChange + entry.heldChange) })}`}
-        </small>
+        {settled && <small>{purse.cameBack({ staked: -heldChange, back: availableChange })}</small>}
+        <small>{moment(entry.createdAtMs)}</small>
       </span>
       <span class="lines end">
-        <Change by={entry.availableChange} />
+        {gained || settled ? <Change by={gained} /> : <span class="muted">{whole(Math.abs(Number(heldChange)))}</span>}
         <small>{purse.balance({ n: entry.wallet?.available ?? 0 })}</small>
       </span>
     </Row>
@@ -64,15 +50,12 @@ function EntryRow({ entry }: { entry: Entry }) {
 }
 
 export function Wallet() {
-  const state = useLoad(refreshWallet);
+  const state = { ...useLoad(refreshWallet), data: current.value };
   const entries = usePages(async (pageToken) => {
     const page = await economy.listEntries({ pageToken });
     return [page.entries, page.nextPageToken];
   });
-  const reload = () => {
-    state.reload();
-    entries.reload();
-  };
+  useReloadOn(`${state.data?.wallet?.available} ${state.data?.wallet?.held}`, entries);
   return (
     <Page title={purse.title()} back="/">
       <Loaded from={state}>
@@ -90,7 +73,8 @@ export function Wallet() {
               ) : null}
               <small>{purse.playMoney()}</small>
             </div>
-            {dailyBonus && <Bonus bonus={dailyBonus} onChange={reload} />}
+            {dailyBonus && <Bonus bonus={dailyBonus} />}
+            {atWinningsLimit() ? <Obstacle reason="DAILY_WINNINGS_REACHED" /> : !wallet?.available && <FreePlay />}
             <h2>{purse.history()}</h2>
             <PagedList from={entries} empty={purse.empty()}>
               {(entry) => <EntryRow entry={entry} />}

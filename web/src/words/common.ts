@@ -11,7 +11,7 @@ export const common = {
   retry: phrase("Try again", "حاول مرة أخرى"),
   more: phrase("Show more", "عرض المزيد"),
   loading: phrase("Loading…", "جارٍ التحميل…"),
-  reconnecting: phrase("Connection lost. Reconnecting…", "انقطع الاتصال. نحاول إعادته…"),
+  reconnecting: phrase("Reconnecting…", "نحاول إعادة الاتصال…"),
   notFound: phrase("There is no such page.", "هذه الصفحة غير موجودة."),
   copied: phrase("Link copied.", "نُسخ الرابط."),
   copyThis: phrase("Copy this link:", "انسخ هذا الرابط:"),
@@ -70,7 +70,7 @@ export const levels: Record<BotLevel, Phrase> = {
   [BotLevel.HARD]: phrase("Hard", "صعب"),
 };
 
-/** By seat. */
+/** By a bot's number, or else by its seat. */
 export const botNames = [
   phrase("Suhail", "سهيل"),
   phrase("Saqr", "صقر"),

@@ -1,16 +1,18 @@
+import { type Outage, outageOf } from "../api/outage";
 import { isPassing, refusalOf } from "../api/refusal";
-import { clock } from "../language/format";
+import { countdown } from "../language/format";
 import { type Phrase, phrase } from "../language/phrase";
 import { accountReasons, signInAgain } from "./accountReasons";
 
-const notEnoughCoins = phrase("Not enough coins to cover the stake.", "الكوينز لا تكفي لتغطية الرهان.");
-const needsAccount = phrase(
-  "A Lounge with a stake needs an account. Add a username and password in Settings.",
-  "اللعب برهان في Lounge يتطلب حسابًا. أضف اسم مستخدم وكلمة مرور من الإعدادات.",
+const serverDown = phrase(
+  "The server is down for a moment. It is not your connection.",
+  "الخادم متوقف مؤقتًا، والخلل ليس في اتصالك.",
 );
+const notEnoughCoins = phrase("Not enough coins to cover the stake.", "الكوينز لا تكفي لتغطية الرهان.");
+const needsAccount = phrase("A Lounge with a stake needs an account.", "اللعب برهان في Lounge يتطلب حسابًا.");
 const dailyLimit = phrase(
-  "Today's limit on winnings from Lounges and bots is reached. It resets tomorrow.",
-  "اكتمل حدّ الأرباح اليومي من Lounge والبوتات. يتجدد غدًا.",
+  "Today's limit on winnings from Lounges and bots is reached.",
+  "اكتمل حدّ الأرباح اليومي من Lounge والبوتات.",
 );
 const noSuchPlayer = phrase("There is no such player.", "لا يوجد لاعب بهذه البيانات.");
 const repeatedId = phrase("That request was already used. Try again.", "استُخدم هذا الطلب من قبل. حاول مرة أخرى.");
@@ -38,7 +40,7 @@ export const reasons: Record<string, Phrase> = {
     "اللعبة مفتوحة في نوافذ كثيرة. أغلق بعضها.",
   ),
   UNKNOWN_METHOD: phrase("This page is out of date. Reload it.", "هذه الصفحة قديمة. أعد تحميلها."),
-  UNAVAILABLE: phrase("The service is away for a moment. Try again.", "الخدمة متوقفة مؤقتًا. حاول مرة أخرى."),
+  UNAVAILABLE: serverDown,
   OVERLOADED: phrase("All tables are full right now. Try again shortly.", "كل الطاولات مشغولة الآن. حاول بعد قليل."),
   INTERNAL: phrase("Something went wrong on our side. Try again.", "حدث خطأ من جهتنا. حاول مرة أخرى."),
 
@@ -71,8 +73,8 @@ export const reasons: Record<string, Phrase> = {
   ACCOUNT_REQUIRED: needsAccount,
   PLAYER_REMOVED: phrase("This account was banned or deleted.", "هذا الحساب محظور أو محذوف."),
   LOUNGE_NOT_FOUND: phrase(
-    "No Lounge has this code. Check it and try again.",
-    "لا يوجد Lounge بهذا الرمز. تأكد منه وحاول مرة أخرى.",
+    "No Lounge has this code. It may have closed or changed its code: ask the host.",
+    "لا يوجد Lounge بهذا الرمز. ربما أُغلق أو تغيّر رمزه، فاسأل المضيف.",
   ),
   LOUNGE_FULL: phrase("Every seat is taken.", "كل المقاعد مشغولة."),
   LOUNGE_NOT_OPEN: phrase("This Lounge has started or closed.", "هذا الـ Lounge بدأ اللعب أو أُغلق."),
@@ -85,6 +87,11 @@ export const reasons: Record<string, Phrase> = {
   STAKE_NOT_ACCEPTED: phrase("Not everyone has accepted the stake yet.", "لم يوافق الجميع على الرهان بعد."),
   STAKE_CHANGED: phrase("The host changed the stake. Look at it again.", "غيّر المضيف الرهان. راجعه من جديد."),
   MEMBER_CANNOT_PLAY: phrase("One of the players cannot put up the stake.", "تعذّر حجز رهان أحد اللاعبين."),
+  REMATCH_UNANSWERED: phrase(
+    "Not everyone invited to the rematch has answered yet.",
+    "لم يردّ كل المدعوين إلى إعادة المباراة بعد.",
+  ),
+  ABSENT: phrase("You were away for too long.", "طال غيابك."),
   NO_REMATCH: phrase("A rematch is not open now.", "إعادة المباراة غير متاحة الآن."),
 
   ROOM_NOT_FOUND: phrase("There is no such table.", "هذه الطاولة غير موجودة."),
@@ -119,8 +126,30 @@ export const reasons: Record<string, Phrase> = {
   COACH_BUSY: phrase("The coach is busy. Try again shortly.", "المدرّب مشغول. حاول بعد قليل."),
 };
 
+export const outages: Record<Outage, Phrase> = {
+  offline: phrase("This device is offline. Check your connection.", "جهازك غير متصل بالإنترنت. تحقّق من اتصالك."),
+  silent: phrase(
+    "Nothing is getting through. Your connection may be down.",
+    "لا يصلنا شيء عبر الشبكة. ربما انقطع اتصالك.",
+  ),
+  server: serverDown,
+  unreachable: phrase(
+    "The server cannot be reached, though this device is online.",
+    "تعذّر الوصول إلى الخادم مع أن جهازك متصل بالشبكة.",
+  ),
+};
+
+/** What `INVALID_FIELD` means for each field that a player types or chooses here. */
+const fields: Record<string, Phrase> = {
+  "settings.name": phrase(
+    "A Lounge's name has at most 40 characters, and no control characters.",
+    "اسم الغرفة 40 خانة على الأكثر، وبلا رموز تحكّم.",
+  ),
+  "settings.stake": phrase("That stake is more than this server allows.", "هذا الرهان أكبر مما يسمح به الخادم."),
+  code: phrase("Enter an invitation's code, or paste its link.", "اكتب رمز الدعوة أو الصق رابطها."),
+};
+
 export const failures = {
-  offline: phrase("Cannot reach the server. Check your connection.", "تعذّر الوصول إلى الخادم. تحقّق من اتصالك."),
   unknown: phrase("That did not work. Try again.", "لم ينجح ذلك. حاول مرة أخرى."),
   retryIn: phrase("Try again in {time}.", "حاول بعد {time}."),
 };
@@ -130,7 +159,8 @@ export const reasonText = (reason: string) => (reasons[reason] ?? failures.unkno
 /** What to tell the player about a call that failed. */
 export function explain(error: unknown): string {
   const { reason, metadata } = refusalOf(error);
-  if (!reason && isPassing(error)) return failures.offline();
+  if (!reason && isPassing(error)) return outages[outageOf(error)]();
+  const text = (reason === "INVALID_FIELD" && fields[metadata.field ?? ""]?.()) || reasonText(reason);
   const wait = Number(metadata.retry_after_ms);
-  return wait > 3000 ? `${reasonText(reason)} ${failures.retryIn({ time: clock(wait) })}` : reasonText(reason);
+  return wait > 3000 ? `${text} ${failures.retryIn({ time: countdown(wait) })}` : text;
 }

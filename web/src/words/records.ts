@@ -15,7 +15,10 @@ export const purse = {
   winnings: phrase("Won today from Lounges and bots: {n} of {limit}", "أرباح اليوم من Lounge والبوتات: {n} من {limit}"),
   history: phrase("History", "السجل"),
   balance: phrase("Balance {n}", "الرصيد {n}"),
-  outcome: phrase("Net {coins}", "الصافي {coins}"),
+  won: phrase("Won in a match", "ربح من مباراة"),
+  lost: phrase("Lost in a match", "خسارة في مباراة"),
+  even: phrase("Broke even in a match", "مباراة بلا ربح ولا خسارة"),
+  cameBack: phrase("Staked {staked}, got back {back}", "الرهان {staked}، وعاد إليك {back}"),
   empty: phrase("Nothing yet.", "لا شيء بعد."),
 };
 

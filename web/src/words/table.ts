@@ -123,8 +123,6 @@ export const results = {
   losses: phrase("Losses", "الخسائر"),
   ratingLate: phrase("Your rating will be updated shortly.", "سيُحدَّث تصنيفك بعد قليل."),
   again: phrase("Play again", "العب مرة أخرى"),
-  rematch: phrase("Rematch", "مباراة أخرى"),
-  rematchOffered: phrase("A rematch is on offer!", "وصلتك دعوة إلى مباراة أخرى!"),
   replay: phrase("Replay and review", "الإعادة والمراجعة"),
 };
 

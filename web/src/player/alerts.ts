@@ -1,0 +1,105 @@
+// What must reach a player who is not looking: in another tab, or at a table, which has no room for the bar.
+
+import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { playerId } from "../api/session";
+import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
+import type { Lapse } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
+import { Reason } from "../gen/taheet/matchmaking/v1/reason_pb";
+import { hostName, loungeName } from "../lounge/address";
+import { notify } from "../parts/notices";
+import { go, path } from "../router";
+import { playSound } from "../table/sound";
+import { concerns, rematch } from "../words/lobby";
+import { reasonText } from "../words/reasons";
+import { isGathering, lounge, status, ticket, turnAway } from "./store";
+
+// The stream tells when a turn begins but not when it passes, and no clock gives longer than this.
+const TURN_SHOWN_MS = 30_000;
+
+/** What a hidden tab's title says in place of its screen's name. */
+export const callOut = signal<(() => string) | undefined>(undefined);
+
+const roomId = computed(() => status.value?.roomId);
+const atTable = () => path.value.startsWith("/room/");
+
+export const owesConsent = (waiting: Lounge) =>
+  isGathering(waiting) &&
+  waiting.members.some(({ memberId, stakeAccepted }) => memberId === playerId.value && !stakeAccepted);
+
+export function lapseText({ ticketId, reason }: Lapse): string {
+  const cause = reasonText(Reason[reason] ?? "");
+  if (reason === Reason.REMOVED_BY_HOST) return cause;
+  return `${cause} ${ticketId ? concerns.searchEnded() : concerns.seatLost()}`;
+}
+
+function alertTo(text: () => string): void {
+  if (document.hidden) callOut.value = text;
+  else if (atTable()) notify(text());
+}
+
+/** Calls `react` when `source` takes a new value, but not for the first that the server gives. */
+function onNews<Value>(source: ReadonlySignal<Value | undefined>, react: (value: Value) => void): void {
+  let before: Value | undefined;
+  source.subscribe((value) => {
+    if (value && before !== undefined) react(value);
+    before = value;
+  });
+}
+
+function takeToTable(room: string): void {
+  const table = `/room/${room}`;
+  if (path.peek() === table) return;
+  const waitingHere = /^\/(ranked|lounge\/)/.test(path.peek());
+  if (document.hidden) {
+    callOut.value = concerns.matchStarted;
+    playSound("deal");
+  } else if (!waitingHere) notify(concerns.matchStarted());
+  // Every hidden tab hears of the match, and each that went to the table would take a connection.
+  if (waitingHere || !document.hidden) go(table, { replace: waitingHere });
+}
+
+export function raiseAlerts(): void {
+  const ofStatus = <Value>(read: () => Value | undefined) => computed(() => status.value && (read() ?? ""));
+  onNews(roomId, takeToTable);
+  onNews(
+    ofStatus(() => status.value?.rematch?.lastRoomId),
+    (lastRoom) => {
+      const offer = status.peek()?.rematch;
+      const inSight = path.peek() === `/room/${lastRoom}` && !document.hidden;
+      if (offer && !inSight) alertTo(() => rematch.offeredBy({ name: hostName(offer) }));
+    },
+  );
+  onNews(
+    ofStatus(() => status.value?.lapse?.atMs),
+    () => {
+      const lapse = status.peek()?.lapse;
+      if (lapse) alertTo(() => lapseText(lapse));
+    },
+  );
+  onNews(
+    ofStatus(() => (lounge.value && owesConsent(lounge.value) ? loungeName(lounge.value) : undefined)),
+    (name) => alertTo(() => concerns.stakeWaits({ name })),
+  );
+  path.subscribe(() => {
+    if (path.peek() === `/room/${turnAway.peek()?.roomId}`) turnAway.value = undefined;
+    if (atTable() && ticket.peek() && !roomId.peek()) notify(concerns.searchGoesOn());
+  });
+  effect(() => {
+    const turn = turnAway.value;
+    if (!turn) return;
+    const passed = () => {
+      turnAway.value = undefined;
+      callOut.value = undefined;
+    };
+    if (turn.roomId !== roomId.peek()) return passed();
+    untracked(() => {
+      alertTo(concerns.yourTurn);
+      playSound("turn");
+    });
+    const timer = setTimeout(passed, TURN_SHOWN_MS);
+    return () => clearTimeout(timer);
+  });
+  document.addEventListener("visibilitychange", () => {
+    callOut.value = undefined;
+  });
+}
