@@ -6,7 +6,7 @@ import statistics
 import sys
 import time
 
-from taheet_matchmaking.grouping import Waiting, Window, group
+from taheet_matchmaking.queues.grouping import Waiting, Window, group
 
 SIZES = (10_000, 100_000)
 ROUNDS = 9

@@ -50,7 +50,7 @@ class Lounges:
                 yield lounge
 
     async def get(self, code: str = "", *, lounge_id: str = "") -> pb.Lounge:
-        """Look at a Lounge without joining it."""
+        """Look at a Lounge without joining it. `code` may be a whole invitation link."""
         request = pb.GetLoungeRequest(code=code, lounge_id=lounge_id)
         return (await self._channel.call(request, pb.GetLoungeResponse)).lounge
 
@@ -59,10 +59,14 @@ class Lounges:
         request = pb.JoinLoungeRequest(code=code, lounge_id=lounge_id)
         return (await self._channel.call(request, pb.JoinLoungeResponse)).lounge
 
-    async def watch(self, lounge: pb.Lounge) -> AsyncGenerator[pb.Lounge, None]:
-        """The Lounge now and at each change, until it closes."""
+    async def watch(self, lounge: pb.Lounge, *, as_visitor: bool = False) -> AsyncGenerator[pb.Lounge, None]:
+        """The Lounge now and at each change, until it closes. A visitor need not have joined it."""
+        if as_visitor and lounge.code:
+            request = pb.WatchLoungeRequest(code=lounge.code)
+        else:
+            request = pb.WatchLoungeRequest(lounge_id=lounge.lounge_id, as_visitor=as_visitor)
         stream = self._channel.follow(
-            pb.WatchLoungeRequest(lounge_id=lounge.lounge_id),
+            request,
             pb.WatchLoungeResponse,
             final=lambda reply: reply.lounge.state == pb.LOUNGE_STATE_CLOSED,
         )
@@ -77,7 +81,9 @@ class Lounges:
         """Wait for the host to start, and return the room's id."""
         async with aclosing(self.watch(lounge)) as changes:
             async for now in changes:
-                if now.room_id and now.version >= lounge.version and now.state != pb.LOUNGE_STATE_STARTING:
+                # After a withdrawn rematch the Lounge names the room of the match before.
+                withdrawn = lounge.state == pb.LOUNGE_STATE_OPEN and now.room_id == lounge.last_room_id
+                if now.room_id and now.version >= lounge.version and not withdrawn:
                     return now.room_id
         raise Refused(Code.FAILED_PRECONDITION, "LOUNGE_NOT_OPEN", "the Lounge closed before it started")
 
@@ -119,6 +125,7 @@ class Lounges:
         return (await self._channel.call(request, pb.AddBotResponse)).lounge
 
     async def remove(self, lounge: pb.Lounge, member_id: str) -> pb.Lounge:
+        """Host only. Removing a person from a Lounge that is not listed changes its code."""
         request = pb.RemoveMemberRequest(lounge_id=lounge.lounge_id, member_id=member_id)
         return (await self._channel.call(request, pb.RemoveMemberResponse)).lounge
 
@@ -127,7 +134,10 @@ class Lounges:
         await self._channel.call(pb.LeaveLoungeRequest(lounge_id=lounge.lounge_id), pb.LeaveLoungeResponse)
 
     async def start(self, lounge: pb.Lounge) -> str:
-        """Host only: start the match, and return the room's id."""
+        """Host only: start the match, and return the room's id.
+
+        A rematch is refused as REMATCH_UNANSWERED while a seat is kept for someone who has not answered.
+        """
         request = pb.StartLoungeRequest(lounge_id=lounge.lounge_id)
         return (await self._channel.call(request, pb.StartLoungeResponse)).lounge.room_id
 

@@ -36,8 +36,9 @@ class Matchmaking:
         speed: Speed = "normal",
         bots: BotLevel = "medium",
         turn_clock: bool = False,
+        keep_unfinished: bool = False,
     ) -> str:
-        """Open a Practice room in place of the last one, and return its id."""
+        """Open a Practice room and return its id. An unfinished one is replaced, unless it is kept."""
         request = pb.StartPracticeRequest(
             request_id=new_id(),
             seats=seats,
@@ -45,6 +46,7 @@ class Matchmaking:
             speed=speed_value(speed),
             bot_level=level_value(bots),
             turn_clock=turn_clock,
+            keep_unfinished=keep_unfinished,
         )
         return (await self._channel.call(request, pb.StartPracticeResponse)).room_id
 
@@ -88,5 +90,5 @@ class Matchmaking:
         return (await self._channel.call(request, pb.CancelTicketResponse)).ticket
 
     async def status(self) -> pb.GetStatusResponse:
-        """The room, Lounge or queue that the player is in, if any."""
+        """The room, Lounge or queue that the player is in, or else their rematch and what has lapsed."""
         return await self._channel.call(pb.GetStatusRequest(), pb.GetStatusResponse)

@@ -1,12 +1,10 @@
 """Matchmaking's metrics. A gauge read from the database is the same on every replica: take its `max`."""
 
-from collections.abc import Iterable
+import math
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from taheet_matchmaking.queues import Queue
-from taheet_matchmaking.room import Kind
-from taheet_matchmaking.ticket import Ticket, TicketState
+from taheet_platform.clock import Clock
 from taheet_platform.metrics import LATENCY_BUCKETS
 
 QUEUE_DEPTH = Gauge("taheet_queue_depth", "Tickets waiting, on all replicas together.", ["queue"])
@@ -37,24 +35,14 @@ LOUNGES = Gauge("taheet_lounges", "Lounges by state, on all replicas together.",
 WATCHES = Gauge("taheet_matchmaking_watches", "Open streams on this replica: ticket or lounge.", ["kind"])
 
 
-def start_at_zero(queues: Iterable[Queue]) -> None:
-    """A rate over a series that exists from the start sees its first event."""
-    for queue in queues:
-        QUEUE_WAIT.labels(queue.id)
-        for event in ("created", "seated", "cancelled", "expired", "refused"):
-            TICKETS.labels(queue.id, event)
-    for kind in Kind:
-        for outcome in ("opened", "barred"):
-            OPENINGS.labels(kind, outcome)
-    for peer in ("economy", "ranking"):
-        UNANSWERED.labels(peer)
+class Reading:
+    """A gauge of something in the database. It is NaN unless it was set within `fresh_seconds`."""
 
+    def __init__(self, gauge: Gauge, clock: Clock, fresh_seconds: float) -> None:
+        self._clock = clock
+        self._fresh_seconds = fresh_seconds
+        self._value, self._fresh_until = 0.0, -math.inf
+        gauge.set_function(lambda: self._value if clock.monotonic() < self._fresh_until else math.nan)
 
-def count_ticket(ticket: Ticket) -> None:
-    """Call once for each committed change."""
-    if ticket.version == 1:
-        TICKETS.labels(ticket.queue.id, "created").inc()
-    if ticket.ended_at_ms is not None:
-        TICKETS.labels(ticket.queue.id, ticket.state).inc()
-        if ticket.state is TicketState.SEATED:
-            QUEUE_WAIT.labels(ticket.queue.id).observe((ticket.ended_at_ms - ticket.created_at_ms) / 1000)
+    def set(self, value: float) -> None:
+        self._value, self._fresh_until = value, self._clock.monotonic() + self._fresh_seconds

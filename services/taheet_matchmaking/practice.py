@@ -1,19 +1,38 @@
 """Practice needs table and nothing else: no economy, no ranking, no NATS, not even matchmaking's database."""
 
-from taheet_matchmaking import metrics
-from taheet_matchmaking.peers import Table
-from taheet_matchmaking.refusals import Why
-from taheet_matchmaking.room import Fate, Kind, Room
-from taheet_platform.batching import Batcher
+import hashlib
+
+from taheet_match.kinds import RoomKind
+from taheet_matchmaking.batches import batched
+from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.room import BotLevel, Player, Room, RoomState, Speed
+from taheet_matchmaking.seating.seating import Seating
 from taheet_platform.refusals import Refusal
+from taheet_platform.service import Service
+from taheet_platform.settings import ServiceSettings
+
+
+def practice_room(
+    player: Player, request_id: str, seats: int, stages: int, speed: Speed, level: BotLevel, *, clock: bool
+) -> Room:
+    # Derived, so that a repeat names the same room and nobody can name another player's.
+    room_id = hashlib.sha256(f"practice {player.player_id} {request_id}".encode()).hexdigest()[:32]
+    return Room(
+        room_id, RoomKind.PRACTICE, (player, *[level] * (seats - 1)), stages, speed, practice_clock=clock
+    )
 
 
 class Practice:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self.starts: Batcher[Room, None] = Batcher("open practice", self._open)
+    def __init__(self, service: Service[ServiceSettings], seating: Seating) -> None:
+        self._opener = seating.opener
+        #: A player's unfinished room, or an empty string.
+        self.room_of = batched(service, "find practice", seating.table.practices)
 
-    async def _open(self, rooms: list[Room]) -> list[Refusal | None]:
-        fates = await self._table.open([*{room.room_id: room for room in rooms}.values()])
-        metrics.OPENINGS.labels(Kind.PRACTICE, "opened").inc(len(fates))
-        return [Refusal(Why.ID_IN_USE) if fates[room.room_id] is Fate.BARRED else None for room in rooms]
+    async def start(self, room: Room, *, keep_unfinished: bool) -> str:
+        """The id of the room in which to play."""
+        player_id = room.people[0].player_id
+        if keep_unfinished and (unfinished := await self.room_of(player_id)):
+            return unfinished
+        if (await self._opener.open_one(room)).state is RoomState.BARRED:
+            raise Refusal(Reason.ID_IN_USE)
+        return room.room_id

@@ -1,11 +1,12 @@
 """The values of `taheet.matchmaking.v1.Reason`."""
 
-from taheet_platform.refusals import Reason, Status
+from taheet_platform import refusals
+from taheet_platform.refusals import Status
 
 _NOT_NOW = Status.FAILED_PRECONDITION
 
 
-class Why(Reason):
+class Reason(refusals.Reason):
     ID_IN_USE = Status.ALREADY_EXISTS, "This id was used for something else. Choose a new random one."
     ALREADY_IN_ROOM = _NOT_NOW, "You have a seat in a match that is still running."
     ALREADY_IN_LOUNGE = _NOT_NOW, "You are waiting in a Lounge. Leave it first."

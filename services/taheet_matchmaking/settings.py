@@ -1,10 +1,35 @@
 """Matchmaking's settings."""
 
-from pydantic import Field, field_validator
+from typing import Literal
 
-from taheet_matchmaking.grouping import Window
-from taheet_matchmaking.queues import DEFAULT_QUEUES, Queue
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
 from taheet_platform.settings import ServiceSettings
+
+SEATS = range(2, 14)
+STAGES = range(1, 10)
+
+
+class Queue(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,31}$")
+    seats: int = Field(ge=SEATS[0], le=SEATS[-1])
+    stake: int = Field(ge=1, le=1_000_000_000)
+    stages: int = Field(default=1, ge=STAGES[0], le=STAGES[-1])
+    speed: Literal["relaxed", "normal", "fast"] = "normal"
+
+    @property
+    def cost(self) -> int:
+        """What is held from each player."""
+        return self.stake * self.stages
+
+
+DEFAULT_QUEUES = (
+    Queue(id="quick", seats=4, stake=50),
+    Queue(id="duel", seats=2, stake=50, stages=3, speed="fast"),
+    Queue(id="classic", seats=4, stake=100, stages=3),
+)
 
 
 class MatchmakingSettings(ServiceSettings):
@@ -36,6 +61,12 @@ class MatchmakingSettings(ServiceSettings):
     lounge_absence_seconds: float = Field(
         90, ge=1, le=86_400, description="How long an open Lounge keeps a member who is not watching it."
     )
+    lounge_link_seconds: float = Field(
+        1800,
+        ge=1,
+        le=86_400,
+        description="How long a Lounge can still be joined after its lone host stopped watching it.",
+    )
     rematch_seconds: float = Field(
         300, ge=1, le=86_400, description="How long after its match a Lounge can be opened for a rematch."
     )
@@ -51,13 +82,19 @@ class MatchmakingSettings(ServiceSettings):
         return tuple(sorted(queues, key=lambda queue: queue.stake))
 
     @property
-    def window(self) -> Window:
-        return Window(self.rating_window, self.rating_window_growth)
-
-    @property
     def ticket_tick_seconds(self) -> float:
         """How often a ticket's stream shows progress and vouches for its player."""
         return min(2, self.ticket_expiry_seconds / 6)
+
+    @property
+    def lounge_tick_seconds(self) -> float:
+        """How often a Lounge's stream vouches for its member."""
+        return self.lounge_absence_seconds / 6
+
+    @property
+    def sweep_seconds(self) -> float:
+        """How often the absent are looked for."""
+        return min(5, min(self.ticket_expiry_seconds, self.lounge_absence_seconds, self.rematch_seconds) / 4)
 
     def bots_after_ms(self, queue: Queue) -> int | None:
         """None for a queue that bots do not fill."""

@@ -5,10 +5,13 @@ from contextlib import contextmanager
 
 import grpc
 import pytest
+from tests.support.waiting import eventually
 
 from taheet_launcher.ports import free_port
 from taheet_matchmaking.service import DEFINITION
 from taheet_matchmaking.settings import MatchmakingSettings
+from taheet_matchmaking.storage.store import Store
+from taheet_platform.clock import Clock
 from taheet_platform.harness import running
 from taheet_platform.ids import new_id
 from taheet_platform.peers import Peer, refusal_of
@@ -34,9 +37,22 @@ def refused(reason, **metadata):
     assert metadata.items() <= caught.value.metadata.items()
 
 
+class SkippingClock(Clock):
+    """The machine's time, plus what the test has skipped."""
+
+    skipped = 0
+
+    def now_ms(self):
+        return super().now_ms() + round(self.skipped * 1000)
+
+    def monotonic(self):
+        return super().monotonic() + self.skipped
+
+
 class Replica:
     def __init__(self, service):
         self.service = service
+        self.store = Store(service)
         self.peer = Peer(f"127.0.0.1:{service.settings.port}", TOKEN)
         self._stubs = {
             matchmaking_pb2: MatchmakingServiceStub(self.peer.channel),
@@ -44,9 +60,9 @@ class Replica:
         }
 
     @classmethod
-    async def start(cls, stack, **settings):
+    async def start(cls, stack, clock, **settings):
         settings = MatchmakingSettings(port=free_port(), service_token=TOKEN, **settings)
-        replica = cls(await stack.enter_async_context(running(DEFINITION, settings)))
+        replica = cls(await stack.enter_async_context(running(DEFINITION, settings, clock=clock)))
         stack.push_async_callback(replica.peer.close)
         return replica
 
@@ -88,8 +104,17 @@ class Player:
         finally:
             call.cancel()
 
-    async def status(self):
-        return await self.call("GetStatus")
+    async def status(self, **fields):
+        return await self.call("GetStatus", **fields)
+
+    async def status_when(self, condition):
+        """As a gateway would read it, which is no sign of presence."""
+
+        async def met():
+            status = await self.status(passive=True)
+            return [status] if condition(status) else None
+
+        return (await eventually(met))[0]
 
     async def queue(self, queue_id=""):
         return (await self.call("CreateTicket", ticket_id=new_id(), queue_id=queue_id)).ticket

@@ -1,4 +1,4 @@
-"""Table, economy and ranking as one gRPC server that a test can break at a chosen step.
+"""Table, economy, ranking and accounts as one gRPC server that a test can break at a chosen step.
 
 test_system.py runs the same stories against the real ones.
 """
@@ -6,7 +6,9 @@ test_system.py runs the same stories against the real ones.
 import asyncio
 from collections import Counter, defaultdict
 
+from taheet_platform.clock import now_ms
 from taheet_platform.refusals import Refusal
+from taheet_proto.accounts.v1 import internal_pb2 as accounts
 from taheet_proto.economy.v1 import economy_pb2
 from taheet_proto.economy.v1 import internal_pb2 as economy
 from taheet_proto.game.v1.game_pb2 import OUTCOME_FINISHED, MatchResult
@@ -17,6 +19,7 @@ DESCRIPTORS = [
     table.DESCRIPTOR.services_by_name["TableInternalService"],
     economy.DESCRIPTOR.services_by_name["EconomyInternalService"],
     ranking.DESCRIPTOR.services_by_name["RankingInternalService"],
+    accounts.DESCRIPTOR.services_by_name["AccountInternalService"],
 ]
 
 
@@ -30,6 +33,10 @@ class StandIns:
         self.coins = defaultdict(lambda: 1000)
         self.ratings = defaultdict(lambda: 1500)
         self.at_limit = set()
+        self.accounts = {}
+        self.account_changes = []
+        #: Answer FindPractice as a worker of release 0.1.0 does.
+        self.released_table = False
         self.calls = Counter()
         #: By handler name: refuse before the work, refuse after it (a lost answer), or wait after it.
         self.refuse, self.lose_answer, self.stall = {}, {}, {}
@@ -58,6 +65,14 @@ class StandIns:
         if announce:
             self.results.append(MatchResult(room_id=room_id, outcome=OUTCOME_FINISHED))
 
+    def rename(self, player_id, name):
+        self.accounts[player_id] = {"display_name": name}
+        self.account_changes.append(("renames", {"player_id": player_id, "renamed_at_ms": now_ms()}))
+
+    def remove(self, player_id, **how):
+        self.accounts[player_id] = how
+        self.account_changes.append(("removals", {"player_id": player_id, "removed_at_ms": now_ms()} | how))
+
     def people_in(self, room_id):
         return {seat.player_id for seat in self.rooms[room_id].seats if seat.player_id}
 
@@ -81,12 +96,21 @@ class StandIns:
         return table.ResolveRoomsResponse(rooms=self._statuses(request.room_ids))
 
     def _find_practice(self, request):
-        own = [
-            key
-            for key, room in self.rooms.items()
-            if room.kind == 1 and request.player_id in self.people_in(key)
-        ]
-        return table.FindPracticeResponse(room_id=own[-1] if own else "")
+        latest = {room.seats[0].player_id: key for key, room in self.rooms.items() if room.kind == 1}
+        room_ids = [] if self.released_table else [latest.get(each, "") for each in request.player_ids]
+        return table.FindPracticeResponse(room_id=latest.get(request.player_id), room_ids=room_ids)
+
+    def _lookup_players(self, request):
+        known = [key for key in request.player_ids if key in self.accounts]
+        return accounts.LookupPlayersResponse(
+            players=[{"player_id": key} | self.accounts[key] for key in known]
+        )
+
+    def _list_account_changes(self, request):
+        page = accounts.ListAccountChangesResponse(cursor=str(len(self.account_changes) or ""))
+        for kind, change in self.account_changes[int(request.cursor or 0) :]:
+            getattr(page, kind).add(**change)
+        return page
 
     def _list_results(self, request):
         return table.ListResultsResponse(

@@ -3,10 +3,10 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from taheet_matchmaking.grouping import Waiting, Window, group
-from taheet_matchmaking.queues import DEFAULT_QUEUES
-from taheet_matchmaking.room import Player
-from taheet_matchmaking.ticket import Ticket, ranked_room
+from taheet_matchmaking.queues.grouping import Waiting, Window, group
+from taheet_matchmaking.queues.ticket import Ticket, ranked_room
+from taheet_matchmaking.seating.room import Player
+from taheet_matchmaking.settings import DEFAULT_QUEUES
 
 WINDOW = Window(start=100, growth_per_second=50)
 

@@ -1,29 +1,33 @@
 import pytest
 from tests.matchmaking.replicas import refused
 
-from taheet_matchmaking.lounge import Lounge, LoungeState, MeansNeeded, Terms
-from taheet_matchmaking.room import BotLevel, Fate, Means, Obstacle, Player, Verdict
+from taheet_matchmaking.lounges.lounge import FundsNeeded, Lounge, LoungeState, Terms
+from taheet_matchmaking.seating.room import BotLevel, Funds, Player, RoomState, RoomStatus, StakeRefusal
 
 ALI, BADR, DANA = (Player(name, name, registered=True) for name in ("ali", "badr", "dana"))
 GUEST = Player("guest", "guest")
-RICH = Means(1000, winnings_reached=False)
+RICH = Funds(1000, winnings_reached=False)
 
 
 def lounge_of(host, *others, **terms):
-    lounge = Lounge.found("id", "code", host, Terms("name", **terms), RICH, 0)
+    lounge = Lounge.create("id", "code", host, Terms("name", **terms), RICH, 0)
     for player in others:
         lounge = lounge.join(player, lounge.terms.wager, RICH, 0)
     return lounge
 
 
 def finished(lounge):
-    return lounge.start(lounge.host_id, "room").after(Verdict(Fate.OPEN)).after(Verdict(Fate.ENDED))
+    return (
+        lounge.start(lounge.host_id, "room", 0)
+        .after(RoomStatus(RoomState.OPEN))
+        .after(RoomStatus(RoomState.ENDED))
+    )
 
 
 def test_the_host_role_passes_to_the_longest_there_and_bots_alone_keep_no_lounge_open():
     lounge = (
         lounge_of(ALI)
-        .add_bot("ali", "bot", BotLevel.EASY)
+        .add_bot("ali", "bot", BotLevel.EASY, 0)
         .join(BADR, (0, 1), None, 0)
         .join(DANA, (0, 1), None, 0)
     )
@@ -36,9 +40,9 @@ def test_the_host_role_passes_to_the_longest_there_and_bots_alone_keep_no_lounge
     "command",
     [
         lambda lounge, who: lounge.update(who, Terms("mine"), None),
-        lambda lounge, who: lounge.add_bot(who.player_id, "bot", BotLevel.HARD),
-        lambda lounge, who: lounge.remove(who.player_id, "ali"),
-        lambda lounge, who: lounge.start(who.player_id, "room"),
+        lambda lounge, who: lounge.add_bot(who.player_id, "bot", BotLevel.HARD, 0),
+        lambda lounge, who: lounge.remove(who.player_id, "ali", "new code"),
+        lambda lounge, who: lounge.start(who.player_id, "room", 0),
     ],
 )
 def test_only_the_host_arranges_the_lounge(command):
@@ -52,67 +56,67 @@ def test_only_the_host_arranges_the_lounge(command):
 def test_a_change_of_what_is_at_stake_needs_everyones_consent_again(change):
     lounge = lounge_of(ALI, BADR, stake=10).update(ALI, Terms("name", **change), RICH)
     with refused("STAKE_NOT_ACCEPTED", player_id="badr"):
-        lounge.start("ali", "room")
+        lounge.start("ali", "room", 0)
     with refused("STAKE_CHANGED"):
         lounge.accept(BADR, (10, 1), RICH)
-    assert lounge.accept(BADR, lounge.terms.wager, RICH).start("ali", "room").state is LoungeState.STARTING
+    assert lounge.accept(BADR, lounge.terms.wager, RICH).start("ali", "room", 0).state is LoungeState.STARTING
 
 
 def test_another_change_keeps_the_consent():
     lounge = lounge_of(ALI, BADR, stake=10).update(ALI, Terms("new", stake=10, listed=True), None)
-    assert lounge.start("ali", "room").state is LoungeState.STARTING
+    assert lounge.start("ali", "room", 0).state is LoungeState.STARTING
 
 
 @pytest.mark.parametrize(
     "commit",
     [
-        lambda who, means: Lounge.found("id", "code", who, Terms("name", stake=10, stages=3), means, 0),
-        lambda who, means: lounge_of(who).update(who, Terms("name", stake=10, stages=3), means),
-        lambda who, means: lounge_of(ALI, stake=10, stages=3).join(who, (10, 3), means, 0),
-        lambda who, means: (
+        lambda who, funds: Lounge.create("id", "code", who, Terms("name", stake=10, stages=3), funds, 0),
+        lambda who, funds: lounge_of(who).update(who, Terms("name", stake=10, stages=3), funds),
+        lambda who, funds: lounge_of(ALI, stake=10, stages=3).join(who, (10, 3), funds, 0),
+        lambda who, funds: (
             lounge_of(ALI, who)
             .update(ALI, Terms("name", stake=10, stages=3), RICH)
-            .accept(who, (10, 3), means)
+            .accept(who, (10, 3), funds)
         ),
     ],
 )
 def test_every_way_into_a_stake_is_guarded(commit):
     with refused("ACCOUNT_REQUIRED"):
         commit(GUEST, RICH)
-    with pytest.raises(MeansNeeded):
+    with pytest.raises(FundsNeeded):
         commit(BADR, None)
     with refused("DAILY_WINNINGS_REACHED"):
-        commit(BADR, Means(1000, winnings_reached=True))
+        commit(BADR, Funds(1000, winnings_reached=True))
     with refused("CANNOT_COVER_STAKE", needed="30"):
-        commit(BADR, Means(29, winnings_reached=False))
-    assert commit(BADR, Means(30, winnings_reached=False)).members[-1].consents
+        commit(BADR, Funds(29, winnings_reached=False))
+    assert commit(BADR, Funds(30, winnings_reached=False)).members[-1].consents
 
 
 def test_bots_and_a_stake_never_meet():
     with refused("NO_BOTS_WITH_STAKE"):
-        lounge_of(ALI, stake=1).add_bot("ali", "bot", BotLevel.EASY)
+        lounge_of(ALI, stake=1).add_bot("ali", "bot", BotLevel.EASY, 0)
     with refused("NO_BOTS_WITH_STAKE"):
-        lounge_of(ALI).add_bot("ali", "bot", BotLevel.EASY).update(ALI, Terms("name", stake=1), RICH)
+        lounge_of(ALI).add_bot("ali", "bot", BotLevel.EASY, 0).update(ALI, Terms("name", stake=1), RICH)
 
 
 def test_the_seats_bound_the_members():
     with refused("LOUNGE_FULL"):
         lounge_of(ALI, BADR, DANA, seats=2)
     with refused("LOUNGE_FULL"):
-        lounge_of(ALI, BADR, seats=2).add_bot("ali", "bot", BotLevel.EASY)
+        lounge_of(ALI, BADR, seats=2).add_bot("ali", "bot", BotLevel.EASY, 0)
     with refused("SEATS_TAKEN"):
         lounge_of(ALI, BADR, DANA).update(ALI, Terms("name", seats=2), None)
     with refused("TOO_FEW_MEMBERS"):
-        lounge_of(ALI).start("ali", "room")
+        lounge_of(ALI).start("ali", "room", 0)
 
 
 def test_nothing_changes_once_the_match_is_starting():
-    lounge = lounge_of(ALI, BADR).start("ali", "room")
-    assert lounge.start("ali", "other") == lounge.join(BADR, (0, 1), None, 0) == lounge
+    lounge = lounge_of(ALI, BADR).start("ali", "room", 0)
+    assert lounge.start("ali", "other", 0) == lounge.join(BADR, (0, 1), None, 0) == lounge
     for command in (
         lambda: lounge.join(DANA, (0, 1), None, 0),
-        lambda: lounge.remove("ali", "badr"),
-        lambda: lounge.add_bot("ali", "bot", BotLevel.EASY),
+        lambda: lounge.remove("ali", "badr", "new code"),
+        lambda: lounge.add_bot("ali", "bot", BotLevel.EASY, 0),
         lambda: lounge.update(ALI, Terms("other"), None),
     ):
         with refused("LOUNGE_NOT_OPEN"):
@@ -122,8 +126,8 @@ def test_nothing_changes_once_the_match_is_starting():
 
 
 def test_a_failed_hold_opens_the_lounge_again_and_takes_back_only_that_consent():
-    verdict = Verdict(Fate.BARRED, {"badr": Obstacle.CANNOT_COVER_STAKE})
-    lounge = lounge_of(ALI, BADR, stake=5).start("ali", "room").after(verdict)
+    status = RoomStatus(RoomState.BARRED, {"badr": StakeRefusal.CANNOT_COVER_STAKE})
+    lounge = lounge_of(ALI, BADR, stake=5).start("ali", "room", 0).after(status)
     assert (lounge.state, [member.consents for member in lounge.members]) == (LoungeState.OPEN, [True, False])
 
 

@@ -7,15 +7,16 @@ from alembic.migration import MigrationContext
 from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused, seat_all
 from tests.support.waiting import eventually
 
-from taheet_matchmaking import schema, sweeps
-from taheet_matchmaking.store import Store
+from taheet_matchmaking.lounges.sweeper import LoungeSweeper
+from taheet_matchmaking.queues.sweeper import TicketSweeper
+from taheet_matchmaking.storage import schema
 from taheet_platform import event_tables
 from taheet_platform.feeds import PLAYER_REMOVED
 from taheet_platform.ids import new_id
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved
 from taheet_proto.game.v1 import game_pb2 as game
 from taheet_proto.matchmaking.v1 import lounge_pb2 as pb
-from taheet_proto.matchmaking.v1 import matchmaking_pb2, reason_pb2
+from taheet_proto.matchmaking.v1 import reason_pb2
 
 pytestmark = POSTGRESQL_IS_SLOW
 
@@ -143,7 +144,9 @@ async def test_a_host_who_vanishes_is_replaced_and_a_finished_lounge_closes(star
     host, heir = (await start(lounge_absence_seconds=2, rematch_seconds=2)).players(2)
     lounge = await heir.join(await host.host())
     await heir.sees(lounge, lambda now: now.host_id == heir.id)
-    assert await host.status() == matchmaking_pb2.GetStatusResponse()
+    status = await host.status()
+    assert (status.lapse.lounge_id, status.lapse.reason) == (lounge.lounge_id, reason_pb2.REASON_ABSENT)
+    assert not status.HasField("lounge")
     await heir.on(lounge, "AddBot", bot_id=new_id())
     room_id, news = (await heir.on(lounge, "StartLounge")).room_id, heir.watch(lounge)
     await anext(news)
@@ -175,8 +178,8 @@ async def test_a_draining_replica_sends_its_watchers_elsewhere(replica):
         await anext(news)
 
 
-async def test_a_removed_account_leaves_its_queue_or_lounge(start, nats_url):
-    queued, host, heir = (await start(nats_url=nats_url)).players(3)
+async def test_a_replica_that_does_not_know_where_accounts_is_still_hears_of_bans(start, nats_url):
+    queued, host, heir = (await start(nats_url=nats_url, accounts_address="")).players(3)
     ticket, lounge = await queued.queue(), await heir.join(await host.host())
     async with await nats.connect(nats_url) as connection:
         stream = connection.jetstream()
@@ -189,7 +192,7 @@ async def test_a_removed_account_leaves_its_queue_or_lounge(start, nats_url):
     await heir.sees(lounge, lambda now: now.host_id == heir.id)
 
 
-async def test_tidying_forgets_what_is_over_and_keeps_what_runs(start, peers, monkeypatch):
+async def test_tidying_forgets_what_is_over_and_keeps_what_runs(start, peers, clock):
     replica = await start()
     playing, done, (host, waiter) = replica.players(2), replica.players(2), replica.players(2)
     running, _ = await seat_all(playing, "duel")
@@ -197,13 +200,14 @@ async def test_tidying_forgets_what_is_over_and_keeps_what_runs(start, peers, mo
     await done[0].status()
     await host.on(await host.host(), "LeaveLounge")
     withdrawn = await waiter.queue("classic")
-    store, settings = Store(replica.service.database), replica.service.settings
-    upgraded = sweeps.Sweeps(store, settings.model_copy(update={"queues": settings.queues[:2]}))
-    monkeypatch.setattr(sweeps, "WITHDRAWN_QUEUE_MS", -1000)
-    await upgraded.tidy()
+    store, settings = replica.store, replica.service.settings
+    upgraded = TicketSweeper(store, settings.model_copy(update={"queues": settings.queues[:2]}))
+    clock.skipped = 61
+    await upgraded.sweep()
     assert (await waiter.outcome(withdrawn)).refusal == reason_pb2.REASON_QUEUE_NOT_FOUND
-    monkeypatch.setattr(sweeps, "REMEMBER_MS", -1000)
+    clock.skipped += 3601
     await upgraded.tidy()
+    await LoungeSweeper(store, settings).tidy()
     assert (
         await store.read(sa.select(*schema.TICKETS.c["room_id", "player_name"]))
         == [(running.room_id, "")] * 2

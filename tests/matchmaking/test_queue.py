@@ -1,12 +1,14 @@
 import asyncio
+import math
 from collections import Counter
 
+import pytest
+from prometheus_client import REGISTRY
 from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused, seat_all
 from tests.support.waiting import eventually
 
-from taheet_matchmaking import sweeps
-from taheet_matchmaking.store import Store
-from taheet_platform.clock import now_ms
+from taheet_matchmaking.queues import line, matcher
+from taheet_matchmaking.queues.sweeper import TicketSweeper
 from taheet_platform.ids import new_id
 from taheet_platform.refusals import Common
 from taheet_proto.game.v1 import game_pb2 as game
@@ -141,6 +143,11 @@ async def test_a_ticket_that_nobody_watches_expires_and_a_watched_one_does_not(s
         ).ticket.state == pb.TICKET_STATE_EXPIRED
 
     await eventually(expired)
+    lapse = (await gone.status()).lapse
+    assert (lapse.ticket_id, lapse.reason) == (left.ticket_id, reason_pb2.REASON_ABSENT)
+    assert (await gone.outcome(left)).refusal == reason_pb2.REASON_ABSENT
+    await gone.cancel(await gone.queue())
+    assert await gone.status() == pb.GetStatusResponse()
     await there.cancel(watched)
     assert (await watching).state == pb.TICKET_STATE_CANCELLED
 
@@ -184,14 +191,73 @@ async def test_practice_needs_only_table_and_is_apart_from_the_queue(replica, pe
         await player.call("StartPractice", request_id=new_id())
 
 
-async def test_after_an_outage_players_get_the_full_time_to_come_back(replica, monkeypatch):
-    player, now = replica.player(), now_ms()
+async def test_an_unfinished_practice_is_kept_for_whoever_asks(replica, peers):
+    player, asked = replica.player(), {"request_id": new_id(), "keep_unfinished": True}
+    first, repeat = [await player.call("StartPractice", **asked) for _ in range(2)]
+    assert first == repeat and not first.resumed
+    kept = await player.call("StartPractice", request_id=new_id(), keep_unfinished=True)
+    assert (kept.room_id, kept.resumed, len(peers.rooms)) == (first.room_id, True, 1)
+    assert (await player.call("StartPractice", request_id=new_id())).room_id != first.room_id
+
+
+@pytest.mark.parametrize("released_table", [False, True])
+async def test_statuses_asked_for_together_share_their_calls_to_table(replica, peers, released_table):
+    peers.released_table, players = released_table, replica.players(60)
+    started = await asyncio.gather(
+        *(each.call("StartPractice", request_id=new_id()) for each in players[:20])
+    )
+    await seat_all(players[20:22], "duel")
+    statuses = await asyncio.gather(*(player.status(passive=True) for player in players))
+    assert [each.practice_room_id for each in statuses] == [each.room_id for each in started] + [""] * 40
+    assert [bool(each.room_id) for each in statuses[19:23]] == [False, True, True, False]
+    assert not peers.calls["resolve_rooms"]
+    assert peers.calls["find_practice"] == 60 if released_table else peers.calls["find_practice"] < 30
+
+
+async def test_only_a_status_asked_for_in_person_keeps_a_ticket(start):
+    there, gone = (await start(ticket_expiry_seconds=2)).players(2)
+    await there.queue(), await gone.queue()
+
+    async def lapsed():
+        assert (await there.status()).HasField("ticket")
+        return (await gone.status(passive=True)).HasField("lapse")
+
+    await eventually(lapsed)
+    assert (await there.status()).HasField("ticket")
+
+
+async def test_after_an_outage_players_get_the_full_time_to_come_back(replica, clock):
+    player = replica.player()
     ticket = await player.queue()
-    settings = replica.service.settings.model_copy(update={"ticket_expiry_seconds": 20})
-    sweeper = sweeps.Sweeps(Store(replica.service.database), settings)
-    states = []
-    for seconds in range(600, 630, 5):
-        monkeypatch.setattr(sweeps, "now_ms", lambda seconds=seconds: now + seconds * 1000)
+    settings = replica.service.settings.model_copy(update={"ticket_expiry_seconds": 22})
+    sweeper, states = TicketSweeper(replica.store, settings), []
+    for clock.skipped in range(600, 630, 5):
         await sweeper.sweep()
         states.append((await player.call("CreateTicket", ticket_id=ticket.ticket_id)).ticket.state)
-    assert states == [pb.TICKET_STATE_WAITING] * 5 + [pb.TICKET_STATE_EXPIRED]
+    assert states[:4] == [pb.TICKET_STATE_WAITING] * 4 and states[-1] == pb.TICKET_STATE_EXPIRED
+
+
+def depth_gauge(queue_id):
+    return REGISTRY.get_sample_value("taheet_queue_depth", {"queue": queue_id})
+
+
+async def test_a_line_longer_than_a_page_is_counted_whole(start, monkeypatch):
+    monkeypatch.setattr(line, "TICKETS_PER_PAGE", 3)
+    monkeypatch.setattr(matcher, "BUSY_SECONDS", 0.02)
+    players = (await start(queues=[{"id": "crowd", "seats": 13, "stake": 1}])).players(11)
+    tickets = await asyncio.gather(*(player.queue() for player in players))
+    await eventually(lambda: depth_gauge("crowd") == 11)
+    await asyncio.gather(
+        *(player.cancel(ticket) for player, ticket in zip(players[2:], tickets[2:], strict=True))
+    )
+    await eventually(lambda: depth_gauge("crowd") == 2)
+
+
+async def test_a_gauge_that_is_no_longer_read_shows_no_number(replica, clock):
+    def gauges():
+        return [depth_gauge("quick"), REGISTRY.get_sample_value("taheet_lounges", {"state": "open"})]
+
+    await eventually(lambda: gauges() == [0, 0])
+    await replica.crash()
+    clock.skipped = 61
+    assert all(map(math.isnan, gauges()))

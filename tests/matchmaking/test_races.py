@@ -8,8 +8,8 @@ import pytest
 from tests.matchmaking.replicas import refused, seat_all
 from tests.support.waiting import eventually
 
-from taheet_matchmaking import lobby, opening, service
-from taheet_matchmaking.rows import Step
+from taheet_matchmaking.seating import claims, opening
+from taheet_matchmaking.seating.claims import Step
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.matchmaking.v1 import lounge_pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
@@ -18,9 +18,9 @@ from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
 @pytest.fixture(autouse=True)
 def quick_recovery(monkeypatch):
     """Replicas then also take over openings that are still under way, which must do no harm."""
-    monkeypatch.setitem(lobby.CHECK_AFTER_MS, Step.OPENING, 50)
-    monkeypatch.setitem(lobby.CHECK_AFTER_MS, Step.BARRED, 50)
-    monkeypatch.setattr(service, "RECOVER_SECONDS", 0.05)
+    monkeypatch.setitem(claims.CHECK_AFTER_MS, Step.OPENING, 50)
+    monkeypatch.setitem(claims.CHECK_AFTER_MS, Step.BARRED, 50)
+    monkeypatch.setattr(opening, "RECOVER_SECONDS", 0.05)
 
 
 def seats_by_player(peers):
@@ -167,7 +167,7 @@ async def test_a_full_table_leaves_the_lounge_open_for_another_try(replica, peer
 
 
 async def test_players_are_freed_from_a_room_that_table_has_lost(start, peers, monkeypatch):
-    monkeypatch.setitem(lobby.CHECK_AFTER_MS, Step.OPEN, 50)
+    monkeypatch.setitem(claims.CHECK_AFTER_MS, Step.OPEN, 50)
     players = (await start()).players(2)
     await seat_all(players, "duel")
     peers.states.clear()

@@ -7,12 +7,12 @@ from pydantic import ValidationError
 from tests.matchmaking.replicas import TOKEN, refused
 
 from taheet_economy.settings import EconomySettings
-from taheet_matchmaking.codes import new_code, read_code, show_code
-from taheet_matchmaking.names import lounge_name
-from taheet_matchmaking.refusals import Why
-from taheet_matchmaking.room import Obstacle
+from taheet_matchmaking.api.messages import read_title
+from taheet_matchmaking.lounges.codes import Address, new_code, read_address, show_code
+from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.room import StakeRefusal
 from taheet_matchmaking.settings import MatchmakingSettings
-from taheet_proto.matchmaking.v1.reason_pb2 import Reason
+from taheet_proto.matchmaking.v1 import reason_pb2
 
 
 @pytest.mark.parametrize(
@@ -25,20 +25,28 @@ from taheet_proto.matchmaking.v1.reason_pb2 import Reason
         "krmt۴۰۱۹",
         "\u200fKRMT 4OI9\u200e",
         "4019 KRMT",
+        "https://taheet.example/lounge/KRMT4019",
+        "\u200fتعال نلعب: https://taheet.example/lounge/krmt%20٤٠١٩?from=chat شكرًا",
     ],
 )
 def test_a_code_is_read_however_it_is_typed(typed):
-    assert read_code(typed) == "KRMT4019"
+    assert read_address(typed) == Address(code="KRMT4019")
 
 
-@pytest.mark.parametrize("typed", ["", "KRMT 401", "KRMT 40199", "ABCD 4019", "KRMT4019" + " " * 99, "مرحبا"])
+@pytest.mark.parametrize(
+    "typed", ["", "KRMT 401", "KRMT 40199", "ABCD 4019", "KRMT4019" + " " * 5000, "مرحبا"]
+)
 def test_other_text_is_no_code(typed):
-    assert read_code(typed) is None
+    assert read_address(typed) is None
+
+
+def test_a_link_that_holds_a_lounges_id_leads_to_it():
+    assert read_address(f"https://taheet.example/lounge/{'0a' * 16}") == Address("0a" * 16)
 
 
 def test_every_new_code_reads_back():
     rng = random.Random(1)
-    assert all(read_code(show_code(code)) == code for code in (new_code(rng) for _ in range(2000)))
+    assert all(read_address(show_code(code)).code == code for code in (new_code(rng) for _ in range(2000)))
 
 
 @pytest.mark.parametrize(
@@ -48,21 +56,24 @@ def test_every_new_code_reads_back():
         ("Cafe\u0301", "Café"),
         ("<b>x</b>", "<b>x</b>"),
         ("\u200d", ""),
+        ("\u2066two\nlines\u2069", "two lines"),
     ],
 )
 def test_a_name_is_normalised_and_otherwise_kept(typed, name):
-    assert lounge_name(typed) == name
+    assert read_title(typed) == name
 
 
-@pytest.mark.parametrize("typed", ["a\x00", "a\nb", "\x1b[2J", "a\u202eb", "a\u2066b", "x" * 41])
+@pytest.mark.parametrize("typed", ["a\x00", "\x1b[2J", "a\u202eb", "x" * 41])
 def test_a_name_that_could_mislead_or_overflow_is_refused(typed):
     with refused("INVALID_FIELD", field="settings.name"):
-        lounge_name(typed)
+        read_title(typed)
 
 
 def test_the_refusals_are_those_of_the_api():
-    assert {f"REASON_{why.name}" for why in Why} == set(Reason.keys()) - {"REASON_UNSPECIFIED"}
-    assert {obstacle.name for obstacle in Obstacle} <= Why.__members__.keys()
+    assert {f"REASON_{reason.name}" for reason in Reason} == set(reason_pb2.Reason.keys()) - {
+        "REASON_UNSPECIFIED"
+    }
+    assert {refusal.name for refusal in StakeRefusal} <= Reason.__members__.keys()
 
 
 def test_a_new_player_can_afford_every_default_queue_and_a_broke_one_the_first():

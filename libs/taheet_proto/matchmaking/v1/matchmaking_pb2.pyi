@@ -91,7 +91,7 @@ class Queue(_message.Message):
     bots_after_ms: _builtins.int
     """The wait before bots fill a table, in milliseconds."""
     waiting: _builtins.int
-    """Players waiting in it, as counted within the last two seconds."""
+    """Players waiting in it, as last counted. The count of thousands may be some seconds old."""
     def __init__(
         self,
         *,

@@ -1,0 +1,1 @@
+"""What comes from outside: the public calls, and the facts of other services."""

@@ -1,0 +1,1 @@
+"""Rooms that a host arranges."""

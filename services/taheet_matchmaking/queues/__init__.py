@@ -1,0 +1,1 @@
+"""The Ranked queues: tickets, and the matcher that seats them."""

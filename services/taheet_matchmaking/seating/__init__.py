@@ -1,0 +1,1 @@
+"""Who is in which room, and the one way that a room is opened."""

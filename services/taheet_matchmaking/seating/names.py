@@ -1,0 +1,29 @@
+"""Telling apart the people at one table who have one name."""
+
+from collections.abc import Iterable
+from itertools import count
+
+import taheet_text as text
+
+
+def numbered(name: str, number: int) -> str:
+    """
+    >>> numbered("Ali", 1), numbered("Ali", 2)
+    ('Ali', 'Ali (2)')
+    """
+    return f"{name} ({number})" if name and number > 1 else name
+
+
+class NameList:
+    """The names shown at a table. Two that differ only in case or spelling count as one."""
+
+    def __init__(self, shown: Iterable[str] = ()) -> None:
+        self._taken = {text.key(name) for name in shown}
+
+    def add(self, name: str) -> int:
+        """Gives the lowest number with which the name is like no other."""
+        if not name:
+            return 1
+        number = next(n for n in count(1) if text.key(numbered(name, n)) not in self._taken)
+        self._taken.add(text.key(numbered(name, number)))
+        return number

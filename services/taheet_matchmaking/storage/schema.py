@@ -1,0 +1,122 @@
+"""Matchmaking's tables, as the latest migration leaves them."""
+
+import sqlalchemy as sa
+
+METADATA = sa.MetaData()
+
+# Where each player is. Its primary key is what keeps anyone out of two real rooms.
+PLACES = sa.Table(
+    "places",
+    METADATA,
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("ticket_id", sa.Text),
+    sa.Column("lounge_id", sa.Text),
+    sa.Column("seen_at_ms", sa.BigInteger, nullable=False),
+    sa.Index("places_by_lounge", "lounge_id"),
+)
+
+# The place that a player last lost without giving it up, until they take another.
+LAPSES = sa.Table(
+    "lapses",
+    METADATA,
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("ticket_id", sa.Text),
+    sa.Column("lounge_id", sa.Text),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("at_ms", sa.BigInteger, nullable=False),
+    sa.Index("lapses_by_time", "at_ms"),
+)
+
+# Names that have changed so lately that a token may still carry the old one.
+NEW_NAMES = sa.Table(
+    "new_names",
+    METADATA,
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("changed_at_ms", sa.BigInteger, nullable=False),
+    sa.Index("new_names_by_time", "changed_at_ms"),
+)
+
+TICKETS = sa.Table(
+    "tickets",
+    METADATA,
+    sa.Column("ticket_id", sa.Text, primary_key=True),
+    sa.Column("player_id", sa.Text, nullable=False),
+    sa.Column("player_name", sa.Text, nullable=False),
+    sa.Column("load_test", sa.Boolean, nullable=False),
+    # A Queue as JSON.
+    sa.Column("queue", sa.Text, nullable=False),
+    sa.Column("rating", sa.Integer, nullable=False),
+    sa.Column("may_meet_bots", sa.Boolean, nullable=False),
+    sa.Column("created_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("traceparent", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("room_id", sa.Text),
+    sa.Column("refusal", sa.Text),
+    sa.Column("cancel_wanted", sa.Boolean, nullable=False),
+    sa.Column("ended_at_ms", sa.BigInteger),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Index("tickets_by_state", "state", "created_at_ms"),
+)
+
+# A Lounge is read and changed whole, so it is one JSON document; the other columns are for finding it.
+LOUNGES = sa.Table(
+    "lounges",
+    METADATA,
+    sa.Column("lounge_id", sa.Text, primary_key=True),
+    sa.Column("code", sa.Text),
+    sa.Column("state", sa.Text, nullable=False),
+    # "public", or "load_test" for the list that load tests see; null if it is in no list.
+    sa.Column("list", sa.Text),
+    sa.Column("room_id", sa.Text),
+    sa.Column("created_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("changed_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("lounges_by_code", "code", unique=True),
+    sa.Index("lounges_by_list", "list", "created_at_ms", "lounge_id"),
+    sa.Index("lounges_by_list_and_state", "list", "state", "created_at_ms", "lounge_id"),
+    sa.Index("lounges_by_state", "state"),
+    sa.Index("lounges_by_change", "state", "changed_at_ms", "lounge_id"),
+)
+
+# The codes that a Lounge had before its host removed someone.
+FORMER_CODES = sa.Table(
+    "former_codes",
+    METADATA,
+    sa.Column("code", sa.Text, primary_key=True),
+    sa.Column("lounge_id", sa.Text, sa.ForeignKey(LOUNGES.c.lounge_id, ondelete="CASCADE"), nullable=False),
+    sa.Index("former_codes_by_lounge", "lounge_id"),
+)
+
+# Who has finished a match in which Lounge. They have no place in it any more, but it may still name them.
+PAST_PLAYERS = sa.Table(
+    "past_players",
+    METADATA,
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("lounge_id", sa.Text, sa.ForeignKey(LOUNGES.c.lounge_id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("finished_at_ms", sa.BigInteger, nullable=False),
+    sa.Index("past_players_by_lounge", "lounge_id"),
+)
+
+# The last rematch that each player was offered. The Lounge says whether the offer stands.
+INVITATIONS = sa.Table(
+    "invitations",
+    METADATA,
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("lounge_id", sa.Text, nullable=False),
+    sa.Index("invitations_by_lounge", "lounge_id"),
+)
+
+# Real rooms, from the moment that their players are claimed until they are freed and any refund is made.
+ROOMS = sa.Table(
+    "rooms",
+    METADATA,
+    sa.Column("room_id", sa.Text, primary_key=True),
+    sa.Column("step", sa.Text, nullable=False),
+    sa.Column("created_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("check_at_ms", sa.BigInteger, nullable=False),
+    # A Room as JSON.
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("rooms_by_step", "step", "check_at_ms"),
+)
