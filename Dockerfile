@@ -22,16 +22,18 @@ RUN /opt/build/bin/uv build --wheel --python /opt/taheet --build-constraints req
 RUN /opt/taheet/bin/python -m taheet_bots.search.precompile \
     && /opt/build/bin/uv pip uninstall --python /opt/taheet numba llvmlite
 # No process reads tests, C sources, type stubs or debugging symbols. Stripping can break NumPy's patched libraries.
+# Bytecode is not tied to its source's time, which some builders round when they write a layer.
 RUN cd /opt/taheet/lib \
     && find . -type d \( -name tests -o -name __pycache__ \) -prune -exec rm -r {} + \
     && find . -type f -regex '.*\.\(a\|c\|cpp\|h\|pxd\|pxi\|pyi\|pyx\)' -delete \
     && find . -name '*.so' -not -path '*/numpy*' -exec strip --strip-unneeded {} + \
-    && /opt/taheet/bin/python -m compileall -q -j 0 . \
+    && /opt/taheet/bin/python -m compileall -q -j 0 --invalidation-mode unchecked-hash . \
     && /opt/taheet/bin/python -c 'from taheet_bots import hard; hard.warm_up()'
 
 FROM ${BASE}
 # Python's images ship no bytecode, and on a read-only root every process would compile the library again.
-RUN python -m compileall -q -j 0 -x '/(test|tests|site-packages|idlelib|lib2to3|tkinter|turtledemo)/' \
+RUN python -m compileall -q -j 0 -f --invalidation-mode unchecked-hash \
+    -x '/(test|tests|site-packages|idlelib|lib2to3|tkinter|turtledemo)/' \
     "$(python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
 COPY --from=build /opt/taheet /opt/taheet
 ENV PATH=/opt/taheet/bin:/usr/local/bin:/usr/bin:/bin \

@@ -11,6 +11,8 @@ import ssl
 import sys
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from importlib.util import cache_from_source
+from pathlib import Path
 from types import SimpleNamespace
 
 import asyncpg
@@ -33,6 +35,7 @@ from taheet_launcher.services import SERVICES
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
+UNCHECKED_HASH = 0b01
 BACKUP = {"backup": {"enabled": True}}
 NO_PAUSES = {"table": {"settings": {"TAHEET_PAUSE_SCALE": 0}}}
 
@@ -118,6 +121,12 @@ def test_the_image_is_not_root_and_holds_no_build_tools_and_no_compiler(image):
     assert "numpy" in packages and not {"numba", "llvmlite"} & packages
 
 
+def test_the_images_bytecode_stays_valid_whatever_times_its_layers_keep(image):
+    sources = list(image.root.glob("opt/*/lib/*/site-packages/**/*.py"))
+    flags = {Path(cache_from_source(source)).read_bytes()[4] for source in sources}
+    assert len(sources) > 1000 and flags == {UNCHECKED_HASH}
+
+
 def test_the_images_precompiled_search_decides_as_numbas_does(image):
     def decisions(python, *processor):
         return json.loads(run(python, "-B", "-m", "tests.chart.decisions", *processor, cwd=ROOT).stdout)
@@ -138,6 +147,19 @@ def test_the_images_precompiled_search_decides_as_numbas_does(image):
 def test_helm_test_plays_a_match_and_the_web_client_is_served(release):
     assert "Played match" in release.cluster.run(release.cluster.objects.pod("test"))
     assert "<html" in get(f"{release.cluster.url}/", 30)[1]
+
+
+async def test_hard_bots_search_and_the_coach_reviews_with_no_numba(release):
+    cluster = release.cluster
+    async with asyncio.timeout(120), Client(cluster.url) as player:
+        await player.accounts.create_guest()
+        # A worker's thinker starts with its first hard bot, and until then they play as medium.
+        while not sum(counted(pod, "taheet_bot_searches_total") for pod in cluster.serving("table")):
+            room_id = await player.matchmaking.practice(seats=4, speed="instant", bots="hard")
+            async with player.table(room_id) as table:
+                await table.play_out(lambda state: state.legal[-1])
+        mistakes = await player.history.review(room_id)
+    assert all(each.loss_chance_better < each.loss_chance_played for each in mistakes)
 
 
 @pytest.mark.parametrize("service", STORING)
