@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from taheet_economy import metrics, store
 from taheet_economy.escrow import Ending, HoldRequest, HoldResult, State, conclude, hold
-from taheet_economy.ledger import Cause, Entry
+from taheet_economy.ledger import SYSTEM_ACCOUNTS, Cause, Entry, Ledger
 from taheet_economy.refusals import EconomyReason
 from taheet_economy.settings import EconomySettings
 from taheet_economy.store import Grant
 from taheet_economy.wallet import Wallet, day_of, next_day_ms
-from taheet_platform import clock
 from taheet_platform.database import Database
+from taheet_platform.metrics import unknown_on_failure
 from taheet_platform.refusals import Refusal
 
 log = logging.getLogger(__name__)
@@ -19,8 +19,14 @@ log = logging.getLogger(__name__)
 
 class Bank:
     def __init__(
-        self, database: Database, settings: EconomySettings, now_ms: Callable[[], int] = clock.now_ms
+        self,
+        database: Database,
+        settings: EconomySettings,
+        now_ms: Callable[[], int],
+        on_change: Callable[[set[str]], None] = lambda players: None,
     ) -> None:
+        """`on_change` gets the players whose coins have moved, after the commit."""
+        self._on_change = on_change
         self._database = database
         self._check_after_ms = round(settings.hold_check_seconds * 1000)
         self.settings = settings
@@ -36,7 +42,7 @@ class Bank:
             writing.ledger([player_id], self.now_ms()) as ledger,
         ):
             ledger.open_new_wallets(self.settings.starting_coins)
-        metrics.count_entries(ledger.entries)
+        self._report(ledger)
         return ledger.wallets[player_id]
 
     async def peek(self, player_ids: Sequence[str]) -> list[Wallet]:
@@ -66,7 +72,7 @@ class Bank:
                 )
             elif not claim_id or claim_id != wallet.bonus_claim_id:
                 raise Refusal(EconomyReason.BONUS_ALREADY_CLAIMED, next_at_ms=next_day_ms(now))
-        metrics.count_entries(ledger.entries)
+        self._report(ledger)
         return wallet
 
     async def grant(self, grant: Grant, operator_address: str = "") -> tuple[Wallet, bool]:
@@ -81,7 +87,7 @@ class Bank:
                 wallet = _unless_closed(ledger.wallets[grant.player_id])
                 if earlier is None:
                     ledger.issue(Cause.GRANT, grant.grant_id, grant.player_id, grant.coins)
-        metrics.count_entries(ledger.entries)
+        self._report(ledger)
         if earlier is None:
             log.info(
                 "coins granted",
@@ -107,7 +113,7 @@ class Bank:
                 )
                 for request in requests
             ]
-        metrics.count_entries(ledger.entries)
+        self._report(ledger)
         for result in results:
             metrics.HOLDS.labels(result.outcome).inc()
         return results
@@ -129,7 +135,7 @@ class Bank:
                 done = [
                     escrows[each.room_id] for each in endings if conclude(ledger, escrows[each.room_id], each)
                 ]
-        metrics.count_entries(ledger.entries)
+        self._report(ledger)
         for escrow in done:
             metrics.MATCHES.labels(escrow.state).inc()
             if escrow.state is State.REFUNDED:
@@ -157,11 +163,19 @@ class Bank:
                     escrow.check_at_ms = self.now_ms() + self._check_after_ms
 
     async def measure_holds(self) -> None:
-        async with self._database.read() as connection:
-            rooms, coins, oldest_at_ms = await store.open_holds(connection)
+        with unknown_on_failure(metrics.HOLDS_OPEN, metrics.COINS_IN_ESCROW, metrics.OLDEST_HOLD):
+            async with self._database.read() as connection:
+                rooms, coins, oldest_at_ms = await store.open_holds(connection)
         metrics.HOLDS_OPEN.set(rooms)
         metrics.COINS_IN_ESCROW.set(coins)
         metrics.OLDEST_HOLD.set((self.now_ms() - oldest_at_ms) / 1000 if oldest_at_ms else 0)
+
+    def _report(self, committed: Ledger) -> None:
+        metrics.count_entries(committed.entries)
+        # A wallet that has only been opened reads as it would have before.
+        moved = (entry.account for entry in committed.entries if entry.cause is not Cause.STARTING_COINS)
+        if players := set(moved).difference(SYSTEM_ACCOUNTS):
+            self._on_change(players)
 
 
 def _unless_closed(wallet: Wallet) -> Wallet:

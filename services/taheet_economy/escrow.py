@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from taheet_economy.ledger import HOUSE, Cause, Change, Ledger
 from taheet_economy.wallet import Wallet
+from taheet_match.kinds import RoomKind
 
 
 class State(StrEnum):
@@ -19,20 +20,16 @@ class State(StrEnum):
     REFUNDED = "refunded"
 
 
-class Kind(StrEnum):
-    """The real rooms. Practice is not among them, so nothing here can be asked to pay for it."""
-
-    LOUNGE = "lounge"
-    RANKED = "ranked"
-
-
 @dataclass(frozen=True, slots=True)
 class Terms:
-    kind: Kind
+    kind: RoomKind
     stake: int
     stages: int
     players: frozenset[str]
     bots: int
+
+    def __post_init__(self) -> None:
+        assert self.kind.is_real, "Practice never touches coins"
 
     @property
     def per_player(self) -> int:
@@ -110,9 +107,9 @@ def _obstacle(wallet: Wallet, request: HoldRequest, winnings_limit: int, now_ms:
         return Obstacle.WALLET_CLOSED
     if not terms.stake:
         return None
-    if terms.kind is Kind.LOUNGE and wallet.player_id in request.guests:
+    if terms.kind is RoomKind.LOUNGE and wallet.player_id in request.guests:
         return Obstacle.REGISTRATION_REQUIRED
-    if (terms.kind is Kind.LOUNGE or terms.bots) and wallet.won_today(now_ms) >= winnings_limit:
+    if (terms.kind is RoomKind.LOUNGE or terms.bots) and wallet.won_today(now_ms) >= winnings_limit:
         return Obstacle.DAILY_WINNINGS_LIMIT
     if wallet.available < terms.per_player:
         return Obstacle.NOT_ENOUGH_COINS
@@ -121,7 +118,7 @@ def _obstacle(wallet: Wallet, request: HoldRequest, winnings_limit: int, now_ms:
 
 @dataclass(frozen=True, slots=True)
 class Payout:
-    """What a finished match owes, worked out from its finishing orders."""
+    """What a finished match owes."""
 
     terms: Terms
     coins: dict[str, int]
@@ -138,7 +135,7 @@ class Ending:
 
 
 class UnfitResult(Exception):
-    """A result that contradicts itself, the rules or the ledger. Nothing of it was applied."""
+    """A result that contradicts itself or the ledger. Nothing of it was applied."""
 
 
 def conclude(ledger: Ledger, escrow: Escrow, ending: Ending) -> bool:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from taheet_economy import metrics
 from taheet_economy.bank import Bank
-from taheet_economy.escrow import Ending, Kind, UnfitResult
-from taheet_economy.payout import PlayedStage, work_out
+from taheet_economy.escrow import Ending, UnfitResult
+from taheet_economy.payout import payout_of
+from taheet_match.kinds import RoomKind
 from taheet_platform.ids import checked_id, is_id
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved
 from taheet_proto.game.v1 import game_pb2
 
 log = logging.getLogger(__name__)
-
-KINDS = {game_pb2.ROOM_KIND_LOUNGE: Kind.LOUNGE, game_pb2.ROOM_KIND_RANKED: Kind.RANKED}
 
 
 async def apply_results(bank: Bank, results: Sequence[game_pb2.MatchResult]) -> None:
@@ -34,7 +33,8 @@ async def apply_removals(bank: Bank, removals: Sequence[PlayerRemoved]) -> None:
 
 
 def ending_of(result: game_pb2.MatchResult) -> Ending:
-    if not is_id(result.room_id) or result.kind not in KINDS:
+    kind = RoomKind.of(result.kind)
+    if not (is_id(result.room_id) and kind and kind.is_real):
         raise UnfitResult("the result is not of a Lounge or a Ranked room")
     if result.outcome == game_pb2.OUTCOME_VOIDED:
         return Ending(result.room_id)
@@ -43,8 +43,8 @@ def ending_of(result: game_pb2.MatchResult) -> Ending:
     if not all(not seat.player_id if seat.bot else is_id(seat.player_id) for seat in result.seats):
         raise UnfitResult(f"room {result.room_id} has a seat that is not one person's or one bot's")
     seats = [seat.player_id or None for seat in result.seats]
-    stages = [PlayedStage(list(stage.order), list(stage.coins)) for stage in result.stages]
+    stages = [stage.coins for stage in result.stages]
     try:
-        return Ending(result.room_id, work_out(KINDS[result.kind], result.stake, seats, stages))
+        return Ending(result.room_id, payout_of(kind, result.stake, seats, stages))
     except UnfitResult as error:
         raise UnfitResult(f"room {result.room_id}: {error}") from None

@@ -3,11 +3,11 @@
 from collections.abc import Sequence, Sized
 
 from taheet_economy.bank import Bank
-from taheet_economy.escrow import HoldRequest, HoldResult, Kind, Terms
-from taheet_economy.events import KINDS
+from taheet_economy.escrow import HoldRequest, HoldResult, Terms
 from taheet_economy.payout import SEATS, STAGES
 from taheet_economy.recovery import Recovery
 from taheet_economy.settings import MOST_COINS
+from taheet_match.kinds import RoomKind
 from taheet_platform.ids import checked_id
 from taheet_platform.refusals import invalid
 from taheet_proto.api.v1.caller_pb2 import Caller
@@ -60,7 +60,8 @@ def _checked_ids(field: str, ids: Sequence[str]) -> list[str]:
 
 def _hold_request(room: pb.RoomStakes) -> HoldRequest:
     players = frozenset(checked_id("player_id", player.player_id) for player in room.players)
-    if room.kind not in KINDS:
+    kind = RoomKind.of(room.kind)
+    if not (kind and kind.is_real):
         raise invalid("kind", "must be Lounge or Ranked")
     if not 0 <= room.stake <= MOST_COINS:
         raise invalid("stake", f"must be from 0 to {MOST_COINS}")
@@ -70,11 +71,11 @@ def _hold_request(room: pb.RoomStakes) -> HoldRequest:
         raise invalid(
             "players", "must be one or more different people who, with the bots, fill 2 to 13 seats"
         )
-    if room.bots and room.stake and KINDS[room.kind] is Kind.LOUNGE:
+    if room.bots and room.stake and kind is RoomKind.LOUNGE:
         raise invalid("bots", "cannot sit in a Lounge with a stake")
     return HoldRequest(
         checked_id("room_id", room.room_id),
-        Terms(KINDS[room.kind], room.stake, room.stages, players, room.bots),
+        Terms(kind, room.stake, room.stages, players, room.bots),
         guests=frozenset(player.player_id for player in room.players if not player.registered),
     )
 

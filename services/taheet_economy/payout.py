@@ -1,52 +1,54 @@
-"""From a match's finishing orders to what each player is owed. A result's own figures are only checked."""
+"""From a match's result to what each player is owed.
+
+The table shares the stakes out, by the rules that the match began under, which need not be today's. So only
+what holds under any rules is checked: the coins sum to zero, and no seat loses more than was held for it.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from taheet_economy.escrow import Kind, Payout, Terms, UnfitResult
-from taheet_rules import stage_payouts
+from taheet_economy.escrow import Payout, Terms, UnfitResult
+from taheet_match.kinds import RoomKind
 
 SEATS = range(2, 14)
 STAGES = range(1, 10)
 
 
-class PlayedStage(NamedTuple):
-    order: Sequence[int]
-    claimed_coins: Sequence[int]
-
-
-def work_out(kind: Kind, stake: int, seats: Sequence[str | None], stages: Sequence[PlayedStage]) -> Payout:
-    """`seats` holds each seat's player, or None for a bot."""
+def payout_of(
+    kind: RoomKind, stake: int, seats: Sequence[str | None], stages: Sequence[Sequence[int]]
+) -> Payout:
+    """`seats` holds each seat's player, or None for a bot, and `stages` each stage's coins by seat."""
     people = {seat: player_id for seat, player_id in enumerate(seats) if player_id is not None}
     if len(seats) not in SEATS or len(stages) not in STAGES or stake < 0:
         raise UnfitResult(f"no match has {len(seats)} seats, {len(stages)} stages and a stake of {stake}")
     if len(set(people.values())) != len(people):
         raise UnfitResult("a player has two seats")
-
-    coins = dict.fromkeys(people.values(), 0)
-    from_house = dict.fromkeys(people.values(), 0)
-    for number, stage in enumerate(stages, start=1):
-        owed = _stage_coins(stake, len(seats), stage, number)
-        for seat, player_id in people.items():
-            coins[player_id] += owed[seat]
-            if stage.order[-1] not in people:
-                from_house[player_id] += owed[seat]
+    # With no stake, a stage need not list its zeros.
+    paid = [coins for coins in stages if stake or any(coins)]
+    for coins in paid:
+        if len(coins) != len(seats) or sum(coins):
+            raise UnfitResult(f"a stage's coins, {list(coins)}, are not one for each seat with a sum of zero")
+    totals = [sum(coins[seat] for coins in paid) for seat in range(len(seats))]
+    if -min(totals) > stake * len(stages):
+        raise UnfitResult(f"a seat loses {-min(totals)}, but only {stake * len(stages)} was held for it")
 
     # Losses in other matches do not lower the count, or coins could be passed on and won all over again.
     limited = {
-        player_id: won if kind is Kind.LOUNGE else min(won, from_house[player_id])
-        for player_id, won in coins.items()
-        if won > 0
+        player_id: totals[seat]
+        if kind is RoomKind.LOUNGE
+        else min(totals[seat], _from_bots(seat, seats, paid))
+        for seat, player_id in people.items()
+        if totals[seat] > 0
     }
-    return Payout(Terms(kind, stake, len(stages), frozenset(coins), len(seats) - len(people)), coins, limited)
+    terms = Terms(kind, stake, len(stages), frozenset(people.values()), len(seats) - len(people))
+    return Payout(terms, {player_id: totals[seat] for seat, player_id in people.items()}, limited)
 
 
-def _stage_coins(stake: int, seats: int, stage: PlayedStage, number: int) -> Sequence[int]:
-    if sorted(stage.order) != list(range(seats)):
-        raise UnfitResult(f"stage {number} does not place every seat once")
-    owed = stage_payouts(stake, stage.order)
-    if tuple(stage.claimed_coins) != owed and (stake or any(stage.claimed_coins)):
-        raise UnfitResult(
-            f"stage {number} claims {list(stage.claimed_coins)}, but the rules pay {list(owed)}"
-        )
-    return owed
+def _from_bots(seat: int, seats: Sequence[str | None], stages: Sequence[Sequence[int]]) -> int:
+    """Each stage's winnings come from its losers, in proportion to what they lost."""
+    won = 0
+    for coins in stages:
+        if coins[seat] > 0:
+            losses = [(sitter, -each) for sitter, each in zip(seats, coins, strict=True) if each < 0]
+            of_bots = sum(lost for sitter, lost in losses if sitter is None)
+            won += coins[seat] * of_bots // sum(lost for _, lost in losses)
+    return won

@@ -1,7 +1,6 @@
 """The RPCs for players and for operators."""
 
 import re
-import unicodedata
 
 from taheet_economy.bank import Bank
 from taheet_economy.ledger import Cause, Entry
@@ -17,11 +16,11 @@ from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStu
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.economy.v1 import economy_pb2 as pb
 from taheet_proto.economy.v1 import operator_pb2
+from taheet_text import BadText, line
 
 LONGEST_REASON = 200
 _REQUEST_ID = re.compile(r"[0-9a-f]{1,64}")
 _ROOM_CAUSES = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND)
-_DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 class PlayerHandlers:
@@ -121,16 +120,10 @@ def _checked_request_id(field: str, text: str) -> str:
 
 
 def _checked_reason(text: str) -> str:
-    reason = unicodedata.normalize("NFC", text.strip())
-    if not 1 <= len(reason) <= LONGEST_REASON:
-        raise invalid("reason", f"must have 1 to {LONGEST_REASON} characters")
-    for character in reason:
-        if (
-            unicodedata.category(character) in ("Cc", "Zl", "Zp")
-            or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
-        ):
-            raise invalid("reason", "must be one line, without control or direction-override characters")
-    return reason
+    try:
+        return line(text, LONGEST_REASON)
+    except BadText as error:
+        raise invalid("reason", str(error)) from None
 
 
 def _coins(balance: Wallet | Entry) -> pb.Wallet:

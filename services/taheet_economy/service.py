@@ -12,13 +12,19 @@ from taheet_economy.settings import EconomySettings
 from taheet_platform.feeds import follow_accounts, follow_results
 from taheet_platform.harness import Definition
 from taheet_platform.service import Service
+from taheet_proto.api.v1.notice_pb2 import TOPIC_WALLET
 from taheet_proto.economy.v1 import economy_pb2, internal_pb2, operator_pb2
 
 MEASURE_SECONDS = 10
 
 
 async def wire(service: Service[EconomySettings]) -> None:
-    bank = Bank(service.database, service.settings)
+    bank = Bank(
+        service.database,
+        service.settings,
+        service.clock.now_ms,
+        partial(service.notices.send, topic=TOPIC_WALLET),
+    )
     recovery = Recovery(bank, service.peer("table"))
     service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], PlayerHandlers(bank))
     service.serve(

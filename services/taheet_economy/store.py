@@ -13,10 +13,11 @@ from typing import Any
 from sqlalchemy import Row, Table, and_, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from taheet_economy.escrow import Escrow, Kind, State, Terms
+from taheet_economy.escrow import Escrow, State, Terms
 from taheet_economy.ledger import Cause, Entry, Ledger
 from taheet_economy.schema import entries, escrows, grants, wallets
 from taheet_economy.wallet import Wallet
+from taheet_match.kinds import RoomKind
 from taheet_platform.database import Database
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -156,7 +157,7 @@ def _entry(row: AnyRow) -> Entry:
 
 def _escrow(row: AnyRow) -> Escrow:
     terms = row.kind and Terms(
-        Kind(row.kind), row.stake, row.stages, frozenset(row.players.split()), row.bots
+        RoomKind(row.kind), row.stake, row.stages, frozenset(row.players.split()), row.bots
     )
     return Escrow(row.room_id, State(row.state), terms, row.held_at_ms, row.check_at_ms, row.closed_at_ms)
 

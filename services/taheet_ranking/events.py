@@ -3,17 +3,17 @@
 import logging
 from collections.abc import Sequence
 
+from taheet_match.kinds import RoomKind
 from taheet_platform.ids import checked_id, is_id
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
 from taheet_proto.game.v1 import game_pb2
 from taheet_ranking import metrics
-from taheet_ranking.match import Kind, Match, PlayedStage, Tally, UnfitResult
+from taheet_ranking.match import Match, PlayedStage, Tally, UnfitResult
 from taheet_ranking.rating import Bot
 from taheet_ranking.scorekeeper import AccountNews, Scorekeeper
 
 log = logging.getLogger(__name__)
 
-_KINDS = {game_pb2.ROOM_KIND_LOUNGE: Kind.LOUNGE, game_pb2.ROOM_KIND_RANKED: Kind.RANKED}
 _BOTS = {
     game_pb2.BOT_LEVEL_EASY: Bot.EASY,
     game_pb2.BOT_LEVEL_MEDIUM: Bot.MEDIUM,
@@ -49,17 +49,16 @@ async def apply_restorations(keeper: Scorekeeper, restorations: Sequence[PlayerR
 
 
 def _match(result: game_pb2.MatchResult) -> Match:
-    if not is_id(result.room_id) or result.kind not in _KINDS:
+    kind = RoomKind.of(result.kind)
+    if not (is_id(result.room_id) and kind and kind.is_real):
         raise UnfitResult("the result is not of a Lounge or a Ranked room")
     if result.outcome == game_pb2.OUTCOME_VOIDED:
-        return Match(result.room_id, Kind.VOIDED, result.finished_at_ms)
+        return Match(result.room_id, kind, result.finished_at_ms, voided=True)
     if result.outcome != game_pb2.OUTCOME_FINISHED:
         raise UnfitResult(f"room {result.room_id} was neither finished nor voided")
     try:
         seats, stages = tuple(map(_sitter, result.seats)), tuple(map(_stage, result.stages))
-        return Match(
-            result.room_id, _KINDS[result.kind], result.finished_at_ms, seats, stages, result.load_test
-        )
+        return Match(result.room_id, kind, result.finished_at_ms, seats, stages, result.load_test)
     except UnfitResult as error:
         raise UnfitResult(f"room {result.room_id}: {error}") from None
 

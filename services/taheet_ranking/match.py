@@ -1,22 +1,16 @@
 """A real match, as ranking needs to know it."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
+from taheet_match.kinds import RoomKind
 from taheet_ranking.rating import Bot
 
 SEATS = range(2, 14)
 STAGES = range(1, 10)
 MOST_TRICKS_IN_A_STAGE = 1000
-
-
-class Kind(StrEnum):
-    """What a match counts as. Practice is not among these, so nothing here can be asked to count it."""
-
-    LOUNGE = "lounge"
-    RANKED = "ranked"
-    VOIDED = "voided"
+#: Stored in place of the kind of a match that counts for nothing.
+VOIDED = "voided"
 
 
 class Tally(NamedTuple):
@@ -37,15 +31,17 @@ class UnfitResult(Exception):
 @dataclass(frozen=True, slots=True)
 class Match:
     room_id: str
-    kind: Kind
+    kind: RoomKind
     finished_at_ms: int
     # Each seat's player id or bot. A voided match has neither seats nor stages.
     seats: tuple[str | Bot, ...] = ()
     stages: tuple[PlayedStage, ...] = ()
     load_test: bool = False
+    voided: bool = False
 
     def __post_init__(self) -> None:
-        if self.kind is Kind.VOIDED:
+        assert self.kind.is_real, "Practice never touches ranking"
+        if self.voided:
             return
         seats = len(self.seats)
         if seats not in SEATS or len(self.stages) not in STAGES:
@@ -59,16 +55,9 @@ class Match:
                 raise UnfitResult(f"stage {number} tallies more tricks than a stage can have")
 
     @property
+    def counted_as(self) -> str:
+        return VOIDED if self.voided else self.kind
+
+    @property
     def people(self) -> dict[int, str]:
         return {seat: sitter for seat, sitter in enumerate(self.seats) if not isinstance(sitter, Bot)}
-
-    def winners(self) -> set[int]:
-        """The seats in first place: fewest stages lost, then the lower sum of places."""
-        scores = [
-            (
-                sum(stage.order[-1] == seat for stage in self.stages),
-                sum(stage.order.index(seat) for stage in self.stages),
-            )
-            for seat in range(len(self.seats))
-        ]
-        return {seat for seat, score in enumerate(scores) if score == min(scores)}

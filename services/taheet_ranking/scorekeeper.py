@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from taheet_platform import clock
 from taheet_platform.database import Database
 from taheet_ranking import metrics, store
 from taheet_ranking.match import Match
@@ -19,9 +18,7 @@ class AccountNews(NamedTuple):
 
 
 class Scorekeeper:
-    def __init__(
-        self, database: Database, season_days: float, now_ms: Callable[[], int] = clock.now_ms
-    ) -> None:
+    def __init__(self, database: Database, season_days: float, now_ms: Callable[[], int]) -> None:
         self._database = database
         self._calendar = Calendar(database, season_days)
         self._now_ms = now_ms
@@ -47,7 +44,7 @@ class Scorekeeper:
                 await writing.add_changes(changes)
         metrics.RATING_CHANGES.inc(len(changes))
         for match in fresh:
-            metrics.MATCHES.labels(match.kind).inc()
+            metrics.MATCHES.labels(match.counted_as).inc()
 
     async def change_accounts(self, news: Sequence[AccountNews]) -> None:
         async with (

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from taheet_ranking.match import Kind, Match
+from taheet_match import standings
+from taheet_match.kinds import RoomKind
+from taheet_ranking.match import Match
 from taheet_ranking.meetings import duel_weight
 from taheet_ranking.player import Player
 from taheet_ranking.rating import Bot, rate_stage
@@ -28,11 +30,11 @@ class RatingChange:
 def score(match: Match, season: int, players: Mapping[str, Player]) -> list[RatingChange]:
     """Add a match to its players' statistics and, if it was Ranked, to their ratings."""
     seated = {seat: players[player_id] for seat, player_id in match.people.items()}
-    winners = match.winners()
+    winners = standings.winners([stage.order for stage in match.stages])
     for seat, player in seated.items():
         player.load_test |= match.load_test
         player.statistics.count_match(match.stages, seat, won=seat in winners)
-    return _rate(match, season, seated) if match.kind is Kind.RANKED else []
+    return _rate(match, season, seated) if match.counted_as is RoomKind.RANKED else []
 
 
 def _rate(match: Match, season: int, seated: Mapping[int, Player]) -> list[RatingChange]:

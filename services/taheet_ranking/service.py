@@ -15,7 +15,7 @@ from taheet_ranking.settings import RankingSettings
 
 
 async def wire(service: Service[RankingSettings]) -> None:
-    keeper = Scorekeeper(service.database, service.settings.season_days)
+    keeper = Scorekeeper(service.database, service.settings.season_days, service.clock.now_ms)
     # The first season begins with the first start, not with the first reader.
     await keeper.seasons()
     names = Names(service.peer("accounts"))

@@ -35,7 +35,7 @@ class Transaction:
         """Record the matches as counted, and return those that had not been."""
         by_room = {match.room_id: match for match in batch}
         rows = [
-            {"room_id": room_id, "kind": match.kind, "finished_at_ms": match.finished_at_ms}
+            {"room_id": room_id, "kind": match.counted_as, "finished_at_ms": match.finished_at_ms}
             for room_id, match in sorted(by_room.items())
         ]
         claiming = self._insert(matches).on_conflict_do_nothing().returning(matches.c.room_id)

@@ -15,7 +15,6 @@ from taheet_economy.escrow import (
     HoldOutcome,
     HoldRequest,
     HoldResult,
-    Kind,
     Obstacle,
     Terms,
     UnfitResult,
@@ -26,6 +25,8 @@ from taheet_economy.service import DEFINITION
 from taheet_economy.settings import EconomySettings
 from taheet_economy.store import Grant
 from taheet_economy.wallet import DAY_MS
+from taheet_match.kinds import RoomKind
+from taheet_platform.clock import now_ms
 from taheet_platform.refusals import Refusal
 
 ROOM, OTHER_ROOM = numbered(1), numbered(2)
@@ -49,7 +50,7 @@ def tomorrow(database):
     return Bank(database, SETTINGS, lambda: 11 * DAY_MS)
 
 
-def stakes(room_id, *seats, kind=Kind.RANKED, stake=100, stages=1, guests=()):
+def stakes(room_id, *seats, kind=RoomKind.RANKED, stake=100, stages=1, guests=()):
     terms = Terms(kind, stake, stages, frozenset(filter(None, seats)), seats.count(BOT))
     return HoldRequest(room_id, terms, frozenset(guests))
 
@@ -116,16 +117,39 @@ async def test_a_refunded_room_is_never_held_even_if_the_hold_comes_second(bank)
     assert await coins(bank, ALI) == [(1000, 0)]
 
 
-async def test_a_result_that_does_not_fit_its_hold_or_the_rules_pays_nothing(bank, database):
+async def test_a_match_under_other_rules_is_paid_as_its_result_says(bank):
+    await bank.hold([stakes(ROOM, ALI, BADR, CARA, BOT, stages=2)])
+    result = finished(ROOM, [ALI, BADR, CARA, BOT], range(4), range(4))
+    result.stages[0].coins[:] = [100, 0, -50, -50]
+    result.stages[1].coins[:] = [75, 75, -150, 0]
+    await apply_results(bank, [result])
+    assert await coins(bank, ALI, BADR, CARA) == [(1175, 0), (1075, 0), (800, 0)]
+    assert [wallet.winnings for wallet in await bank.peek([ALI, BADR])] == [50, 0]
+
+
+async def test_players_are_told_of_each_change_to_their_coins_once(database):
+    told = []
+    bank = Bank(database, SETTINGS, now_ms, told.append)
+    await bank.wallet(CARA)
+    await bank.hold([stakes(ROOM, ALI, BADR, BOT)])
+    for _ in range(2):
+        await apply_results(bank, [finished(ROOM, [ALI, BADR, BOT])])
+        await bank.claim_bonus(CARA, "01")
+    assert told == [{ALI, BADR}, {ALI, BADR}, {CARA}]
+
+
+async def test_a_result_that_does_not_fit_its_hold_or_add_up_pays_nothing(bank, database):
     await bank.hold([stakes(ROOM, ALI, BADR), stakes(OTHER_ROOM, ALI, BADR)])
     await bank.conclude([Ending(OTHER_ROOM)])
     before = await dump(database)
-    greedy, disordered = finished(ROOM, [ALI, BADR]), finished(ROOM, [ALI, BADR])
-    greedy.stages[0].coins[:] = [500, -500]
-    disordered.stages[0].order[:] = [0, 0]
+    greedy, minted, short = (finished(ROOM, [ALI, BADR]) for _ in range(3))
+    greedy.stages[0].coins[:] = [101, -101]
+    minted.stages[0].coins[:] = [101, -100]
+    short.stages[0].coins[:] = [0]
     for result, cause in (
-        (greedy, "the rules pay"),
-        (disordered, "every seat once"),
+        (greedy, "only 100 was held"),
+        (minted, "sum of zero"),
+        (short, "one for each seat"),
         (finished(ROOM, [ALI, ALI]), "two seats"),
         (finished(ROOM, [ALI, "house"]), "one person's or one bot's"),
         (finished(ROOM, [ALI, CARA]), "other terms"),
@@ -140,10 +164,10 @@ async def test_a_result_that_does_not_fit_its_hold_or_the_rules_pays_nothing(ban
 
 
 async def test_a_staked_lounge_is_for_registered_players(bank):
-    (result,) = await bank.hold([stakes(ROOM, ALI, BADR, kind=Kind.LOUNGE, guests=[BADR])])
+    (result,) = await bank.hold([stakes(ROOM, ALI, BADR, kind=RoomKind.LOUNGE, guests=[BADR])])
     assert result.refused == ((BADR, Obstacle.REGISTRATION_REQUIRED),)
     free, ranked = (
-        stakes(ROOM, ALI, BADR, kind=Kind.LOUNGE, stake=0, guests=[BADR]),
+        stakes(ROOM, ALI, BADR, kind=RoomKind.LOUNGE, stake=0, guests=[BADR]),
         stakes(OTHER_ROOM, ALI, BADR, guests=[BADR]),
     )
     assert await bank.hold([free, ranked]) == [HELD, HELD]
@@ -155,7 +179,11 @@ async def test_winnings_from_lounges_and_bots_close_both_for_the_day_but_not_pla
     async def play(number, *seats, **options):
         result = finished(numbered(number), seats, **options)
         await bank.hold(
-            [stakes(result.room_id, *seats, kind=Kind.LOUNGE if result.kind == LOUNGE else Kind.RANKED)]
+            [
+                stakes(
+                    result.room_id, *seats, kind=RoomKind.LOUNGE if result.kind == LOUNGE else RoomKind.RANKED
+                )
+            ]
         )
         await apply_results(bank, [result])
         return (await bank.wallet(ALI)).won_today(bank.now_ms())
@@ -167,7 +195,7 @@ async def test_winnings_from_lounges_and_bots_close_both_for_the_day_but_not_pla
     assert await play(4, BADR, ALI, kind=LOUNGE) == 100
     assert await play(5, ALI, BADR, kind=LOUNGE) == 200
 
-    limited = [stakes(numbered(6), ALI, BOT), stakes(numbered(7), ALI, CARA, kind=Kind.LOUNGE)]
+    limited = [stakes(numbered(6), ALI, BOT), stakes(numbered(7), ALI, CARA, kind=RoomKind.LOUNGE)]
     assert [each.refused for each in await bank.hold(limited)] == [
         ((ALI, Obstacle.DAILY_WINNINGS_LIMIT),)
     ] * 2
@@ -244,8 +272,8 @@ async def test_crossing_batches_on_two_replicas_neither_deadlock_nor_overdraw(po
 
     outcomes = set()
     async with migrated(DEFINITION, postgres_url) as one, migrated(DEFINITION, postgres_url) as two:
-        await asyncio.gather(*(work(Bank(database, SETTINGS)) for database in (one, two) * 4))
-        wallets = await coins(Bank(one, SETTINGS), *players)
+        await asyncio.gather(*(work(Bank(database, SETTINGS, now_ms)) for database in (one, two) * 4))
+        wallets = await coins(Bank(one, SETTINGS, now_ms), *players)
         assert outcomes == {HoldOutcome.HELD, HoldOutcome.REFUSED, HoldOutcome.CLOSED}
         assert sum(available for available, _ in wallets) == 12 * 1000
         assert wallets == [(await balance_of_all(one, player), 0) for player in players]
@@ -253,7 +281,7 @@ async def test_crossing_batches_on_two_replicas_neither_deadlock_nor_overdraw(po
 
 async def test_a_settlement_with_the_house_does_not_wait_for_another_in_progress(postgres_url):
     async with migrated(DEFINITION, postgres_url) as database:
-        bank = Bank(database, SETTINGS)
+        bank = Bank(database, SETTINGS, now_ms)
         async with store.transaction(database) as unfinished:
             async with unfinished.ledger([CARA], 0) as ledger:
                 ledger.open_new_wallets(1000)

@@ -23,12 +23,13 @@ from taheet_audit.ledger import check_ledger
 from taheet_audit.report import Report
 from taheet_economy import schema
 from taheet_economy.bank import Bank
-from taheet_economy.escrow import HoldOutcome, HoldRequest, Kind, Terms
+from taheet_economy.escrow import HoldOutcome, HoldRequest, Terms
 from taheet_economy.events import apply_results
 from taheet_economy.service import DEFINITION
 from taheet_economy.settings import EconomySettings
 from taheet_economy.store import Grant
 from taheet_economy.wallet import DAY_MS
+from taheet_match.kinds import RoomKind
 from taheet_platform.refusals import Refusal
 
 PLAYERS = (ALI, BADR, CARA)
@@ -158,7 +159,7 @@ class LedgerMachine(RuleBasedStateMachine):
     def seat_a_room(self, people, bots, stake, stages, crash):
         bots = max(bots, 2 - len(people))
         request = HoldRequest(
-            numbered(next(self.numbers)), Terms(Kind.RANKED, stake, stages, frozenset(people), bots)
+            numbered(next(self.numbers)), Terms(RoomKind.RANKED, stake, stages, frozenset(people), bots)
         )
         self.requests.append(request)
         self.seats[request.room_id] = people + [BOT] * bots

@@ -5,11 +5,14 @@ from functools import partial
 import pytest
 from prometheus_client import REGISTRY
 from tests.economy.results import ALI, BADR, BOT, CARA, LOUNGE, PRACTICE, RANKED, finished, numbered, voided
-from tests.economy.rig import dump, refused, rigged
+from tests.economy.rig import TOKEN, dump, refused, rigged
+from tests.support.plans import no_table_is_scanned
 from tests.support.waiting import eventually
 
+from taheet_economy.bank import Bank
 from taheet_economy.refusals import EconomyReason
 from taheet_economy.service import DEFINITION
+from taheet_platform.clock import now_ms
 from taheet_platform.feeds import PLAYER_REMOVED
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved
 from taheet_proto.economy.v1 import economy_pb2 as pb
@@ -241,3 +244,16 @@ async def test_a_bad_request_names_its_field(economy):
     ):
         with refused("INVALID_FIELD", field=field):
             await economy.call(name, ALI, **{field: value})
+
+
+async def test_no_call_or_periodic_query_reads_a_whole_table(economy):
+    async with no_table_is_scanned(economy.database):
+        await economy.call("HoldStakes", rooms=[stakes(ROOM, ALI, BADR)])
+        await economy.call("CheckPlayers", player_ids=[ALI])
+        await economy.publish(finished(ROOM, [ALI, BADR]))
+        for name in ("GetWallet", "ClaimDailyBonus", "ListEntries"):
+            await economy.call(name, ALI)
+        await state(economy, ROOM)
+        bank = Bank(economy.database, DEFINITION.settings(service_token=TOKEN), now_ms)
+        await bank.rooms_to_check(10)
+        await bank.measure_holds()

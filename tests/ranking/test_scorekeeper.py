@@ -7,6 +7,7 @@ import pytest
 from tests.economy.results import ALI, BADR, BOT, CARA, DINA, finished, numbered
 from tests.economy.rig import dump, migrated, schema_differences
 
+from taheet_platform.clock import now_ms
 from taheet_ranking import board, schema, store
 from taheet_ranking.events import apply_results
 from taheet_ranking.scorekeeper import AccountNews, Scorekeeper
@@ -22,7 +23,7 @@ async def database(database_url):
 
 @pytest.fixture
 def keeper(database):
-    return Scorekeeper(database, 90)
+    return Scorekeeper(database, 90, now_ms)
 
 
 async def listed(database, season=1):
@@ -111,7 +112,7 @@ async def test_pages_and_ranks_agree_with_sorting_everyone_after_replicas_raced(
             await apply_results(keeper, shuffled[start : start + 9])
 
     async with migrated(DEFINITION, database_url) as replica:
-        await asyncio.gather(*(deliver(Scorekeeper(each, 90)) for each in (database, replica) * 2))
+        await asyncio.gather(*(deliver(Scorekeeper(each, 90, now_ms)) for each in (database, replica) * 2))
 
     stored = [await read(database, player_id) for player_id in players]
     assert sum(player.statistics.matches for player in stored) == sum(len(result.seats) for result in results)

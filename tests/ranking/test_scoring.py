@@ -1,13 +1,14 @@
 import pytest
 
-from taheet_ranking.match import Kind, Match, PlayedStage, Tally, UnfitResult
+from taheet_match.kinds import RoomKind
+from taheet_ranking.match import Match, PlayedStage, Tally, UnfitResult
 from taheet_ranking.meetings import HALF_LIFE_MS, REMEMBERED, Meetings
 from taheet_ranking.player import Player
 from taheet_ranking.rating import Bot, Skill
 from taheet_ranking.scoring import score
 
 
-def match(seats, *orders, kind=Kind.RANKED, at_ms=0):
+def match(seats, *orders, kind=RoomKind.RANKED, at_ms=0):
     stages = tuple(PlayedStage(tuple(order), (Tally(2, 1, 3),) * len(seats)) for order in orders)
     return Match("01", kind, at_ms, tuple(seats), stages)
 
@@ -85,7 +86,7 @@ def test_a_crowd_of_strangers_does_not_push_a_regular_out_of_memory():
 def test_a_lounge_counts_for_statistics_and_not_for_rating():
     players = pool("a", "b")
     orders = [0, 1, 2], [2, 0, 1], [1, 2, 0], [0, 2, 1]
-    assert score(match(["a", "b", Bot.EASY], *orders, kind=Kind.LOUNGE), 1, players) == []
+    assert score(match(["a", "b", Bot.EASY], *orders, kind=RoomKind.LOUNGE), 1, players) == []
     assert players["a"].ratings == {}
     counted = players["a"].statistics
     assert (counted.matches, counted.matches_won, counted.stages, counted.stages_lost) == (1, 1, 4, 1)

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from tests.economy.results import ALI, BADR, BOT, CARA, DINA, LOUNGE, PRACTICE, finished, numbered, voided
 from tests.economy.rig import dump, refused, rigged
+from tests.support.plans import no_table_is_scanned
 from tests.support.waiting import eventually
 
 from taheet_platform.feeds import PLAYER_REMOVED, PLAYER_RESTORED
@@ -104,7 +105,9 @@ async def test_practice_changes_nothing_even_if_it_claims_a_stake(ranking):
 
 
 async def test_events_that_cannot_be_applied_are_parked_and_block_no_other(ranking):
-    await ranking.publish(finished("?", [ALI, BADR]), finished(OTHER_ROOM, [ALI, ALI]), finished(ROOM, [ALI, BADR]))
+    await ranking.publish(
+        finished("?", [ALI, BADR]), finished(OTHER_ROOM, [ALI, ALI]), finished(ROOM, [ALI, BADR])
+    )
     assert (await ranking.call("GetProfile", ALI)).statistics.matches == 1
     assert len((await dump(ranking.database))["parked_events"]) == 2
 
@@ -173,3 +176,18 @@ async def test_a_bad_request_is_refused_by_name(ranking):
     ):
         with refused("INVALID_FIELD", field=field):
             await ranking.call(rpc, ALI, **{field: value})
+
+
+async def test_no_call_reads_a_whole_table(ranking):
+    async with no_table_is_scanned(ranking.database):
+        await ranking.publish(finished(ROOM, [ALI, BADR]))
+        for name in (
+            "GetProfile",
+            "ListRatingHistory",
+            "GetLeaderboard",
+            "GetLeaderboardAroundMe",
+            "ListSeasons",
+        ):
+            await ranking.call(name, ALI)
+        await ranking.call("GetRatingChanges", ALI, room_id=ROOM)
+        await ranking.call("GetRatings", player_ids=[ALI])

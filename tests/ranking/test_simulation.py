@@ -5,7 +5,8 @@ from statistics import correlation, fmean, linear_regression
 
 import pytest
 
-from taheet_ranking.match import Kind, Match, PlayedStage, Tally
+from taheet_match.kinds import RoomKind
+from taheet_ranking.match import Match, PlayedStage, Tally
 from taheet_ranking.player import Player
 from taheet_ranking.scoring import score
 
@@ -25,7 +26,7 @@ def simulate(seed, *, players, stages_each, seats_for):
         stage = PlayedStage(order, (Tally(),) * len(seats))
         # Each player sits down about once a day.
         at_ms = played * 24 * HOUR_MS // players
-        score(Match(f"{played:032x}", Kind.RANKED, at_ms, tuple(seats), (stage,)), 1, pool)
+        score(Match(f"{played:032x}", RoomKind.RANKED, at_ms, tuple(seats), (stage,)), 1, pool)
         played += len(seats)
     return list(strengths.values()), [player.rating_in(1).skill.rating for player in pool.values()]
 

@@ -9,7 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from taheet_audit.reading import pages
 from taheet_audit.report import Check, Report
 from taheet_audit.rooms import Fate, Room, known_rooms
-from taheet_ranking.match import Kind
+from taheet_match.kinds import RoomKind
+from taheet_ranking.match import VOIDED
 from taheet_ranking.schema import matches, players, rating_changes
 
 TOTALS = (
@@ -73,9 +74,13 @@ class ResultCheck:
         if kind is None:
             report.unfinished(room.since_ms, Check.RATING, room.room_id, "the match is over but not counted")
             return
-        due = Kind.VOIDED if room.fate is not Fate.FINISHED else Kind.RANKED if room.ranked else Kind.LOUNGE
+        due = (
+            VOIDED if room.fate is not Fate.FINISHED else RoomKind.RANKED if room.ranked else RoomKind.LOUNGE
+        )
         people = (
-            {seat.player_id for seat in room.result.seats if seat.player_id} if due is Kind.RANKED else set()
+            {seat.player_id for seat in room.result.seats if seat.player_id}
+            if due is RoomKind.RANKED
+            else set()
         )
         self._add_up(room)
         if kind != due:
@@ -84,7 +89,7 @@ class ResultCheck:
             report.find(
                 Check.RATING, room.room_id, f"it should have rated {sorted(people)} but rated {sorted(rated)}"
             )
-        elif due is Kind.RANKED:
+        elif due is RoomKind.RANKED:
             report.rated_matches += 1
 
     def _add_up(self, room: Room) -> None:
