@@ -38,7 +38,7 @@ export class Friend {
   readonly lounges = createClient(LoungeService, this.transport);
   readonly matchmaking = createClient(MatchmakingService, this.transport);
   readonly ranking = createClient(RankingService, this.transport);
-  private readonly tables = createClient(TableService, this.transport);
+  readonly tables = createClient(TableService, this.transport);
 
   private constructor(readonly name: string) {}
 

@@ -77,7 +77,9 @@ for (const language of ["ar", "en"] as const) {
     await expect(page.locator(".open-hands .card-chip")).toHaveCount(51);
     await player.button(coach.ask).click();
     const mistake = page.locator(".mistake").first();
-    await expect(mistake.or(player.text(coach.clean))).toBeVisible({ timeout: 120_000 });
+    await expect(mistake.or(player.text(coach.clean)).or(player.text(coach.cleanSoFar))).toBeVisible({
+      timeout: 120_000,
+    });
     if (await mistake.isVisible()) {
       await mistake.click();
       await expect(page.locator(".open-hands .active :is(.better, .worse)")).toHaveCount(2);
@@ -163,6 +165,7 @@ test("thirteen seats fit a small phone, a stage ends in its result, and leaving 
   await player.inspect("table-13");
   await player.playToTheEnd();
   await expect(player.results.locator("tbody tr")).toHaveCount(13);
+  await expect(player.results.locator("tbody tr").last()).toBeInViewport({ ratio: 0.99 });
   await player.inspect("stage-over");
   await expect(player.page.locator(".bar .tag")).toHaveText("المرحلة 2 من 2");
   await player.button(table.menu).click();

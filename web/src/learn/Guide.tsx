@@ -5,6 +5,7 @@ import { CardText } from "../cards/CardText";
 import { ACE_OF_SPADES, suitOf } from "../cards/card";
 import { Page } from "../parts/Page";
 import { Tile } from "../parts/Tile";
+import { useKept } from "../router";
 import { written } from "../table/narration";
 import { TrickRow } from "../table/TrickRow";
 import { answers, cast, chapters, guide } from "../words/guide";
@@ -35,6 +36,21 @@ const PICTURES: Record<keyof typeof chapters, () => ComponentChildren> = {
   request: () => <Cards cards="4H 8D" />,
 };
 
+function Answer({ question, answer, house }: (typeof answers)[number]) {
+  const [open, setOpen] = useKept(question.en, false);
+  return (
+    <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{question()}</summary>
+      {answer && <p>{answer()}</p>}
+      {house && (
+        <p>
+          <span class="tag">{guide.houseRule()}</span> {house()}
+        </p>
+      )}
+    </details>
+  );
+}
+
 export function Guide() {
   return (
     <Page title={guide.title()} wide>
@@ -55,16 +71,8 @@ export function Guide() {
       </div>
       <h2>{guide.answers()}</h2>
       <div class="list">
-        {answers.map(({ question, answer, house }) => (
-          <details key={question.en}>
-            <summary>{question()}</summary>
-            {answer && <p>{answer()}</p>}
-            {house && (
-              <p>
-                <span class="tag">{guide.houseRule()}</span> {house()}
-              </p>
-            )}
-          </details>
+        {answers.map((each) => (
+          <Answer key={each.question.en} {...each} />
         ))}
       </div>
       <p class="muted">{guide.houseRules()}</p>

@@ -10,6 +10,7 @@ import { shareLink } from "../parts/notices";
 import { Page } from "../parts/Page";
 import { HOLD_MS } from "../room/director";
 import { Scores } from "../room/scores";
+import { rewrite } from "../router";
 import { type Company, nameOf, narrate } from "../table/narration";
 import { replay } from "../words/replay";
 import { table } from "../words/table";
@@ -54,7 +55,7 @@ function Match({ room, match: { stages, result } }: { room: Room; match: GetRepl
   const address = `/replay/${room.roomId}?stage=${at.stage}&step=${at.step}`;
   useEffect(() => {
     // So that Back and a reload return to this position. Browsers limit how often the address may change.
-    const timer = setTimeout(() => window.history.replaceState(window.history.state, "", address), ADDRESS_MS);
+    const timer = setTimeout(() => rewrite(address), ADDRESS_MS);
     return () => clearTimeout(timer);
   }, [address]);
   const { mistake } = at;

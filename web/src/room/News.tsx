@@ -1,3 +1,4 @@
+import { History } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { tables } from "../api/services";
 import { CardText } from "../cards/CardText";
@@ -58,14 +59,21 @@ function MostUrgent({ live, seating: { room, company, director }, slow }: Props)
   const scene = director.scene.value;
   const mine = scene.seats[company.me ?? -1];
   if (live.lost.value) {
-    return <Reconnecting text={mine && `${table.reconnecting()} ${room.turnMs ? table.clockRuns() : ""}`} />;
+    return (
+      <Reconnecting
+        outage={live.lost.value}
+        text={mine && `${table.reconnecting()} ${room.turnMs ? table.clockRuns() : ""}`}
+      />
+    );
   }
   if (slow) return <Reconnecting text={table.cardOnItsWay()} />;
   if (mine?.standIn) return <CallBack roomId={room.roomId} text={table.standingIn()} action={table.takeSeat()} />;
   if (director.skipping.value) return null;
   const answer = live.answer.value;
+  const fresh = answer ?? scene.ending;
   const line = (
-    <p class={answer || scene.ending ? "fresh" : ""}>
+    <p class={fresh ? "fresh" : ""}>
+      {!fresh && scene.lastTrick && <History />}
       <CardText text={news(scene, answer, company)} />
     </p>
   );

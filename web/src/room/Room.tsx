@@ -28,7 +28,7 @@ export function Room({ roomId }: { roomId: string }) {
   if (!seating) {
     return (
       <main class="room">
-        {live.lost.value && <Reconnecting />}
+        {live.lost.value && <Reconnecting outage={live.lost.value} />}
         <Spinner />
       </main>
     );

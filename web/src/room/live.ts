@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { follow } from "../api/follow";
+import type { Outage } from "../api/outage";
 import { tables } from "../api/services";
 import { Speed } from "../gen/taheet/game/v1/game_pb";
 import { type Event, Mover, type Room, type Snapshot, type Talk, TrickEnd } from "../gen/taheet/table/v1/room_pb";
@@ -50,7 +51,8 @@ function soundOf({ kind }: Event, me: number | undefined): Sound | undefined {
 /** One room's stream, turned into signals for the screen. */
 export class LiveRoom {
   readonly seating = signal<Seating | undefined>(undefined);
-  readonly lost = signal(false);
+  /** Why the stream is down, while it is. */
+  readonly lost = signal<Outage | undefined>(undefined);
   readonly error = signal<unknown>(undefined);
   readonly connected = signal<number[] | undefined>(undefined);
   readonly talk = signal<Record<number, string | undefined>>({});
@@ -110,8 +112,8 @@ export class LiveRoom {
           this.receive(message);
           return this.over;
         },
-        connected: (up) => {
-          this.lost.value = !up;
+        connected: (_, outage) => {
+          this.lost.value = outage;
         },
       },
       this.stream.signal,
