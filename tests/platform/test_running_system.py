@@ -1,6 +1,7 @@
 """The harness inside the whole system."""
 
 import asyncio
+import hashlib
 import json
 import os
 import sqlite3
@@ -44,9 +45,10 @@ async def test_all_work_comes_back_after_every_connection_to_postgresql_goes_sil
 
 def test_the_commands_list_retry_and_discard_parked_events(start_system):
     system = start_system(table_workers=1)
-    now_fit, unreadable = "a" * 64, "b" * 64
+    payloads = voided("c" * 32).SerializeToString(), b"\xff"
+    now_fit, unreadable = digests = [hashlib.sha256(payload).hexdigest() for payload in payloads]
     with closing(sqlite3.connect(system.data / "economy.db", timeout=30)) as database, database:
-        for digest, payload in ((now_fit, voided("c" * 32).SerializeToString()), (unreadable, b"\xff")):
+        for digest, payload in zip(digests, payloads, strict=True):
             row = MATCH_FINISHED, digest, payload, "an old fault", 0
             database.execute("INSERT INTO parked_events VALUES (?, ?, ?, ?, ?)", row)
 
@@ -67,7 +69,7 @@ def test_the_commands_list_retry_and_discard_parked_events(start_system):
         now_fit: "c" * 32,
         unreadable: None,
     }
-    assert "is not the digest of one parked event" in parked("discard", "b", status=2)
+    assert "is not the digest of one parked event" in parked("discard", unreadable[0], status=2)
     tried = parked("retry", status=1)
     assert f"Applied: 1\n  {now_fit[:12]}  economy" in tried and "Still parked: 1" in tried
     assert "Discarded: 1" in parked("discard", unreadable[:12].upper())
