@@ -26,6 +26,8 @@ class ReviewJob:
     record: Record
     seat: int
     deadline: float
+    only: frozenset[int] | None = None
+    """The indexes of the actions to judge; all of the seat's if None."""
 
 
 Job = MoveJob | ReviewJob

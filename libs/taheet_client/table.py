@@ -166,9 +166,15 @@ class Table:
         request = pb.GetHintRequest(room_id=self.room_id)
         return (await self._channel.call(request, pb.GetHintResponse, seconds=60)).hint
 
+    async def skip_ahead(self) -> None:
+        """In Practice, once the player is out, have the bots play the rest of the stage with no pauses."""
+        request = pb.SkipAheadRequest(room_id=self.room_id, stage=self.state.stage)
+        await self._channel.call(request, pb.SkipAheadResponse)
+
     async def leave(self) -> None:
         """Close a Practice room. Elsewhere the easy bot plays the seat on, and the result still counts."""
         await self._channel.call(pb.LeaveRoomRequest(room_id=self.room_id), pb.LeaveRoomResponse)
 
     async def return_to_seat(self) -> None:
+        """Take the seat back from the easy bot, or keep an idle Practice room open."""
         await self._channel.call(pb.ReturnToSeatRequest(room_id=self.room_id), pb.ReturnToSeatResponse)

@@ -1,12 +1,12 @@
-"""The table service's metrics."""
+"""The table workers' metrics."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from taheet_match.commands import Mover
+from taheet_match.kinds import RoomKind
+from taheet_match.partitions import PARTITION_COUNT
+from taheet_match.scoring import Outcome
 from taheet_platform.metrics import LATENCY_BUCKETS
-from taheet_table.commands import Mover
-from taheet_table.scoring import Outcome
-from taheet_table.sharding import PARTITION_COUNT
-from taheet_table.terms import Kind
 
 ROOMS = Gauge("taheet_rooms", "Rooms in this worker's memory.", ["kind"])
 WATCHES = Gauge("taheet_room_watches", "Open streams of players and spectators on this worker's rooms.")
@@ -24,12 +24,19 @@ PARTITIONS_OWNED = Gauge("taheet_partitions_owned", "Partitions that this worker
 TAKEOVERS = Counter("taheet_takeovers_total", "Workers that this one evicted when their lease ran out.")
 PARTITIONS_MOVED = Counter("taheet_partitions_moved_total", "Partitions taken up or handed on.", ["way"])
 LEASES_LOST = Counter("taheet_leases_lost_total", "Times that this worker dropped its rooms to rebuild them.")
+ROOM_FAULTS = Counter(
+    "taheet_room_faults_total", "Calls and rooms' own moves that met a bug and were undone."
+)
+UNREADABLE_ROOMS = Gauge("taheet_rooms_unreadable", "Rooms of a later release, waiting for a worker of it.")
+ENDED_ROOMS_REBUILT = Counter(
+    "taheet_ended_rooms_rebuilt_total", "Ended rooms played again to answer a call."
+)
 
 PARTITIONS.set(PARTITION_COUNT)
 for _way in ("in", "out"):
     PARTITIONS_MOVED.labels(_way)
 for _mover in Mover:
     MOVES.labels(_mover.value)
-for _kind in Kind:
+for _kind in RoomKind:
     for _outcome in Outcome:
         MATCHES.labels(_kind.value, _outcome.value)

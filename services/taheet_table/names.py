@@ -1,6 +1,4 @@
-"""Players' names for matches that are over. The archive holds none, so a rename or a deletion shows at
-once.
-"""
+"""Players' names for matches that are over. The archive holds none, so a rename or deletion shows at once."""
 
 from collections.abc import Iterable
 

@@ -22,7 +22,7 @@ class TableReason(Reason):
     NOT_A_NEIGHBOUR = _NOT_NOW, "You can ask only the nearest player on your left or right."
     NO_REQUEST = _NOT_NOW, "That card request is not open for you to answer."
     DECLINED_TWICE = _NOT_NOW, "You were declined twice in this stage."
-    NOT_PRACTICE = _NOT_NOW, "Hints exist only in Practice."
+    NOT_PRACTICE = _NOT_NOW, "Hints and skipping ahead exist only in Practice."
     MATCH_NOT_OVER = _NOT_NOW, "The match is still being played."
     MATCH_VOIDED = _NOT_NOW, "The match was voided and has no record."
     TOO_MANY_SPECTATORS = Status.RESOURCE_EXHAUSTED, "The room has all the spectators that it can take."

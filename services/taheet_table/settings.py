@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
+from taheet_match.terms import Speed, Timings
 from taheet_platform.settings import ServiceSettings
-from taheet_table.terms import Speed, Timings
 
 # In seconds: a bot's pause before a card, and the break between stages.
 _PAUSES = {Speed.RELAXED: (1.4, 6), Speed.NORMAL: (0.9, 5), Speed.FAST: (0.5, 3), Speed.INSTANT: (0, 0)}
@@ -36,6 +36,11 @@ class TableSettings(ServiceSettings):
         1,
         ge=0,
         description="Child processes for the hard bot and the coach. With none, hard plays as medium.",
+    )
+    stuck_room_seconds: float = Field(
+        3600,
+        gt=0,
+        description="A room that no worker can read, or whose next move keeps failing, is voided after this.",
     )
     max_spectators: int = Field(50, ge=0, description="The most spectators' streams in one room.")
 

@@ -6,14 +6,14 @@ A move or a hint always gets an answer in time: medium's, if the search is cold,
 import asyncio
 import contextlib
 import random
-import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from prometheus_client import Counter
 
 from taheet_bots import Hint, HintReason, Level, Mistake, choose, clearest
 from taheet_bots.jobs import MoveJob, ReviewJob
 from taheet_bots.thinker_process import ThinkerProcess
+from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_rules import Action, Card, Hand, Record, SeatView, Stage
 
 __all__ = ["Hint", "HintReason", "Mistake", "Thinker", "ThinkerBusy"]
@@ -43,7 +43,9 @@ class Thinker:
         max_reviews: int = 4,
         restart_seconds: float = 5.0,
         hung_seconds: float = 120.0,
+        clock: Clock = SYSTEM_CLOCK,
     ) -> None:
+        self._clock = clock
         self._children = [
             ThinkerProcess(restart_seconds=restart_seconds, hung_seconds=hung_seconds)
             for _ in range(processes)
@@ -77,14 +79,21 @@ class Thinker:
         return clearest(view, await self._decide(view, seed, hint=True, room=max(1, self._max_moves // 4)))
 
     async def review(
-        self, hands: Iterable[Hand], actions: Iterable[Action], *, lounge: bool, seat: int
+        self,
+        hands: Iterable[Hand],
+        actions: Iterable[Action],
+        *,
+        lounge: bool,
+        seat: int,
+        only: Collection[int] | None = None,
     ) -> list[Mistake]:
         """The seat's costliest plays in one stage, worst first. The same stage gets the same review."""
         record = Record(tuple(hands), tuple(actions), lounge)
         Stage.start(record.hands).view(seat)  # Bad input raises here, and not in the child.
         if self._reviews_to_send + sum(child.reviews for child in self._children) >= self._max_reviews:
             raise ThinkerBusy("the queue of reviews is full")
-        job = ReviewJob(record, seat, time.monotonic() + self._review_seconds)
+        deadline = self._clock.monotonic() + self._review_seconds
+        job = ReviewJob(record, seat, deadline, None if only is None else frozenset(only))
         self._reviews_to_send += 1
         try:
             ready = await self.warm(self._review_seconds)
@@ -106,7 +115,8 @@ class Thinker:
             elif child.moves >= room:
                 cause = "full"
             else:
-                card = await child.ask(MoveJob(view, seed, hint, time.monotonic() + self._move_seconds))
+                deadline = self._clock.monotonic() + self._move_seconds
+                card = await child.ask(MoveJob(view, seed, hint, deadline))
                 if isinstance(card, Card):
                     SEARCHES.inc()
                     return card

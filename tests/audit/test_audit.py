@@ -15,7 +15,7 @@ from taheet_audit.audit import audit
 from taheet_cli.audit import app
 from taheet_launcher import data_folder
 from taheet_launcher.ports import free_port
-from taheet_table.terms import Kind
+from taheet_match.kinds import RoomKind
 
 
 @pytest.fixture
@@ -68,8 +68,8 @@ async def test_sound_stores_are_counted_and_left_as_they_were_and_damage_fails_t
 
 async def test_unfinished_work_is_in_flight_until_the_grace_period_is_over(url_of):
     async with empty_world(url_of, age_ms=600_000) as world:
-        await world.end(await world.open(RANKED, Kind.RANKED, [ALI, BOT], 10))
-        await world.hold(RUNNING, Kind.RANKED, [BADR, BOT], 10)
+        await world.end(await world.open(RANKED, RoomKind.RANKED, [ALI, BOT], 10))
+        await world.hold(RUNNING, RoomKind.RANKED, [BADR, BOT], 10)
     patient, strict = await audit(url_of, grace_seconds=3600), await audit(url_of, grace_seconds=300)
     assert (patient.ok, patient.in_flight, patient.real_matches, patient.settled_matches) == (True, 3, 1, 0)
     assert (strict.in_flight, strict.finding_counts) == (0, {"settlement": 1, "rating": 1, "hold": 1})
@@ -77,11 +77,11 @@ async def test_unfinished_work_is_in_flight_until_the_grace_period_is_over(url_o
 
 async def test_matches_that_end_at_every_step_of_an_audit_are_no_findings(url_of, monkeypatch):
     async with empty_world(url_of, age_ms=0) as world:
-        rooms = [await world.open(numbered(0), Kind.RANKED, [ALI, BADR], 10)]
+        rooms = [await world.open(numbered(0), RoomKind.RANKED, [ALI, BADR], 10)]
 
         def after_a_match(step):
             async def interrupted(*arguments):
-                rooms.append(await world.open(numbered(len(rooms)), Kind.RANKED, [ALI, BADR], 10))
+                rooms.append(await world.open(numbered(len(rooms)), RoomKind.RANKED, [ALI, BADR], 10))
                 await world.deliver(await world.end(rooms[-2]))
                 return await step(*arguments)
 

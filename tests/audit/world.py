@@ -11,21 +11,21 @@ from taheet_bots import Level
 from taheet_economy import events as economy_events
 from taheet_economy.bank import Bank
 from taheet_economy.escrow import Ending, HoldRequest
-from taheet_economy.escrow import Kind as StakeKind
 from taheet_economy.escrow import Terms as StakeTerms
 from taheet_economy.service import DEFINITION as ECONOMY
 from taheet_economy.store import Grant
+from taheet_match import commands, journal
+from taheet_match.kinds import RoomKind
+from taheet_match.match import Match, Phase
+from taheet_match.messages import result_message
+from taheet_match.terms import Seat, Speed, Terms, Timings
 from taheet_platform.clock import now_ms
 from taheet_ranking import events as ranking_events
 from taheet_ranking.scorekeeper import Scorekeeper
 from taheet_ranking.service import DEFINITION as RANKING
-from taheet_table import commands, journal
-from taheet_table.messages import result_message
-from taheet_table.room import Phase, Room
-from taheet_table.schema import ARCHIVE, ROOMS
 from taheet_table.service import DEFINITION as TABLE
-from taheet_table.store import Store
-from taheet_table.terms import Kind, Seat, Speed, Terms, Timings
+from taheet_table.storage.rooms import RoomStore
+from taheet_table.storage.schema import ARCHIVE, ROOMS
 
 RANKED, SECOND_RANKED, LOUNGE, FREE_LOUNGE, PRACTICE, VOIDED, RUNNING, BARRED = map(numbered, range(1, 9))
 HOUR_MS = 3_600_000
@@ -48,12 +48,12 @@ class World:
     def __init__(self, databases, age_ms):
         self.databases = databases
         self.at_ms = now_ms() - age_ms
-        self.table = Store(databases["table"])
+        self.table = RoomStore(databases["table"])
         self.bank = Bank(databases["economy"], ECONOMY.settings(service_token=TOKEN), lambda: self.at_ms)
-        self.keeper = Scorekeeper(databases["ranking"], 90)
+        self.keeper = Scorekeeper(databases["ranking"], 90, now_ms)
 
     async def hold(self, room_id, kind, seats, stake, stages=1):
-        terms = StakeTerms(StakeKind(kind), stake, stages, frozenset(filter(None, seats)), seats.count(BOT))
+        terms = StakeTerms(kind, stake, stages, frozenset(filter(None, seats)), seats.count(BOT))
         await self.bank.hold([HoldRequest(room_id, terms)])
 
     async def open(self, room_id, kind, seats, stake=0, stages=1):
@@ -62,7 +62,7 @@ class World:
         terms = Terms(
             room_id,
             kind,
-            tuple(Seat(seat) if seat else Seat(bot=Level.HARD) for seat in seats),
+            tuple(Seat.of_person(seat) if seat else Seat.of_bot(Level.HARD) for seat in seats),
             tuple(hashlib.sha256(f"{room_id}{stage}".encode()).digest() for stage in range(stages)),
             Speed.NORMAL,
             Timings(0, 0, 0, 0, 0, 0),
@@ -70,7 +70,7 @@ class World:
             stake,
         )
         await self.table.open([terms])
-        return Room.open(terms)
+        return Match.open(terms)
 
     async def end(self, room, *, void=False):
         lines = [] if void else play_out(room)
@@ -97,17 +97,19 @@ class World:
 
     async def fill(self):
         for room in (
-            (RANKED, Kind.RANKED, [ALI, BOT, BADR], 50, 2),
-            (SECOND_RANKED, Kind.RANKED, [ALI, CARA], 20),
-            (LOUNGE, Kind.LOUNGE, [ALI, BADR, CARA], 10),
-            (FREE_LOUNGE, Kind.LOUNGE, [BADR, BOT]),
-            (PRACTICE, Kind.PRACTICE, [ALI, BOT]),
+            (RANKED, RoomKind.RANKED, [ALI, BOT, BADR], 50, 2),
+            (SECOND_RANKED, RoomKind.RANKED, [ALI, CARA], 20),
+            (LOUNGE, RoomKind.LOUNGE, [ALI, BADR, CARA], 10),
+            (FREE_LOUNGE, RoomKind.LOUNGE, [BADR, BOT]),
+            (PRACTICE, RoomKind.PRACTICE, [ALI, BOT]),
         ):
             await self.deliver(await self.end(await self.open(*room)))
-        await self.deliver(await self.end(await self.open(VOIDED, Kind.RANKED, [ALI, BADR], 30), void=True))
-        await self.open(RUNNING, Kind.RANKED, [BADR, CARA], 40)
-        await self.hold(BARRED, Kind.RANKED, [ALI, BOT], 60)
-        await self.table.bar_missing([BARRED])
+        await self.deliver(
+            await self.end(await self.open(VOIDED, RoomKind.RANKED, [ALI, BADR], 30), void=True)
+        )
+        await self.open(RUNNING, RoomKind.RANKED, [BADR, CARA], 40)
+        await self.hold(BARRED, RoomKind.RANKED, [ALI, BOT], 60)
+        await self.table.bar_missing([BARRED], self.at_ms)
         await self.bank.conclude([Ending(BARRED)])
         await self.bank.claim_bonus(ALI, "")
         await self.bank.grant(Grant("0a", BADR, 5, "a test"))

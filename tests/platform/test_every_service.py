@@ -55,7 +55,8 @@ async def test_migrations_build_the_schema_that_the_code_expects_even_when_they_
         await asyncio.gather(
             *(migrations.prepare(each, folder, apply=True, wait_seconds=60) for each in replicas)
         )
-        schema = importlib.import_module(f"taheet_{service}.schema")
+        modules = pkgutil.walk_packages([str(folder.parent)], f"taheet_{service}.")
+        (schema,) = [importlib.import_module(each.name) for each in modules if each.name.endswith(".schema")]
         (metadata,) = {table.metadata for table in vars(schema).values() if isinstance(table, sa.Table)} - {
             event_tables.METADATA
         }

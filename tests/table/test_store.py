@@ -3,22 +3,26 @@ from contextlib import asynccontextmanager
 
 import pytest
 import sqlalchemy as sa
+from tests.match.playing import terms_for
 from tests.support.waiting import eventually
-from tests.table.playing import terms_for
 
+from taheet_match.kinds import RoomKind
+from taheet_match.partitions import PARTITION_COUNT
+from taheet_match.scoring import Outcome
+from taheet_platform.clock import SYSTEM_CLOCK
 from taheet_platform.database import Database
 from taheet_platform.event_tables import OUTBOX
 from taheet_platform.ids import new_id
 from taheet_platform.migrations import migrate
 from taheet_platform.refusals import Refusal
-from taheet_table.commits import Ending, commit
-from taheet_table.leases import Fenced, Leases, fence
-from taheet_table.schema import ARCHIVE, JOURNAL, RoomState
-from taheet_table.scoring import Outcome
+from taheet_table.cluster.leases import Leases
 from taheet_table.service import DEFINITION
-from taheet_table.sharding import PARTITION_COUNT
-from taheet_table.store import Store
-from taheet_table.terms import Kind
+from taheet_table.storage import commits
+from taheet_table.storage.commits import Ending
+from taheet_table.storage.fencing import Fenced, fence
+from taheet_table.storage.results import ResultList
+from taheet_table.storage.rooms import RoomStore
+from taheet_table.storage.schema import ARCHIVE, JOURNAL, RoomState
 
 EVERYWHERE = range(PARTITION_COUNT)
 
@@ -29,6 +33,10 @@ async def database(database_url):
     await migrate(database, DEFINITION.migrations)
     yield database
     await database.close()
+
+
+async def commit(database, lease, entries, endings):
+    await commits.commit(database, lease, entries, endings, SYSTEM_CLOCK)
 
 
 async def count(database, table):
@@ -42,7 +50,7 @@ def ending(terms, at=1):
 
 
 async def test_opening_a_room_again_keeps_its_seeds(database):
-    store, first = Store(database), terms_for(seed=1)
+    store, first = RoomStore(database), terms_for(seed=1)
     await store.open([first])
     assert await store.open([terms_for(seed=2, room_id=first.room_id)]) == {
         first.room_id: (RoomState.OPEN, None)
@@ -51,28 +59,28 @@ async def test_opening_a_room_again_keeps_its_seeds(database):
 
 
 async def test_a_room_is_opened_or_barred_and_both_callers_agree(database):
-    store, rooms = Store(database), [terms_for() for _ in range(20)]
-    await store.bar_missing([rooms[0].room_id])
+    store, rooms = RoomStore(database), [terms_for() for _ in range(20)]
+    await store.bar_missing([rooms[0].room_id], 1)
     for terms in rooms:
-        opened, _ = await asyncio.gather(store.open([terms]), store.bar_missing([terms.room_id]))
+        opened, _ = await asyncio.gather(store.open([terms]), store.bar_missing([terms.room_id], 1))
         assert opened == await store.statuses([terms.room_id]) == await store.open([terms])
     assert await store.load([rooms[0].room_id]) == {}
 
 
 async def test_a_player_has_one_practice_room_even_when_they_race(database):
-    store, rooms = Store(database), [terms_for("pb", kind=Kind.PRACTICE) for _ in range(4)]
+    store, rooms = RoomStore(database), [terms_for("pb", kind=RoomKind.PRACTICE) for _ in range(4)]
     outcomes = await asyncio.gather(*(store.open([terms]) for terms in rooms), return_exceptions=True)
     assert all(isinstance(each, dict) or (isinstance(each, Refusal) and each.retryable) for each in outcomes)
     for terms in rooms:
         await store.open([terms])
     current = [room_id for room_id, replaced in await store.open_rooms(EVERYWHERE) if not replaced]
-    assert current == [await store.practice_of(rooms[0].people[0])]
+    assert current == [*(await store.practice_rooms(rooms[0].people)).values()]
 
 
 @pytest.mark.parametrize("how", ["evicted", "new epoch"])
 async def test_a_lease_that_is_gone_writes_nothing(database, how):
     leases, terms = Leases(database, lease_ms=0), terms_for()
-    await Store(database).open([terms])
+    await RoomStore(database).open([terms])
     lease = await leases.take("a", "a:1", 1)
     await commit(database, lease, [(terms.room_id, 0, "0 deal")], [])
     assert await (leases.evict("a") if how == "evicted" else leases.take("a", "a:1", 2))
@@ -123,22 +131,22 @@ async def test_nor_does_one_paused_while_it_prepares_a_statement(database):
 
 
 async def test_an_ending_empties_the_journal_and_only_real_rooms_make_events(database):
-    store, rooms = Store(database), [terms_for(), terms_for("pb", kind=Kind.PRACTICE)]
+    store, rooms = RoomStore(database), [terms_for(), terms_for("pb", kind=RoomKind.PRACTICE)]
     lease = await Leases(database, 1000).take("a", "a:1", 1)
     await store.open(rooms)
     await commit(database, lease, [(terms.room_id, 0, "0 deal") for terms in rooms], [*map(ending, rooms)])
     assert [await count(database, table) for table in (JOURNAL, ARCHIVE, OUTBOX)] == [0, 2, 1]
-    assert await store.results_after(0) == [(1, rooms[0].room_id.encode())]
+    assert await ResultList(database).after(0) == [(1, rooms[0].room_id.encode())]
     assert await store.open_rooms(EVERYWHERE) == []
 
 
 async def test_a_result_that_commits_late_is_still_ahead_of_the_cursor(database):
-    store, lease = Store(database), await Leases(database, 1000).take("a", "a:1", 1)
+    store, lease = RoomStore(database), await Leases(database, 1000).take("a", "a:1", 1)
     cursor = 0
     for finished_at in (500, 100):
         terms = terms_for(room_id=new_id())
         await store.open([terms])
         await commit(database, lease, [], [ending(terms, finished_at)])
-        ((cursor, result),) = await store.results_after(cursor)
+        ((cursor, result),) = await ResultList(database).after(cursor)
         assert result == terms.room_id.encode()
-    assert await store.results_after(cursor) == []
+    assert await ResultList(database).after(cursor) == []

@@ -1,136 +1,34 @@
-"""A real worker in the test's own event loop, spoken to as a gateway does, with faults put into its
-commits.
-"""
+"""A real worker in the test's own event loop, with faults put into its commits, rooms and database."""
 
 import asyncio
 import gc
-import itertools
-from collections import defaultdict
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
+import sqlalchemy as sa
+from prometheus_client import REGISTRY
 from tests.support.waiting import eventually
 
-from taheet_launcher.ports import free_port
-from taheet_platform.harness import running
-from taheet_platform.ids import new_id
-from taheet_platform.peers import Peer
+from taheet_match import agenda, journal, views
+from taheet_match.match import Match
 from taheet_platform.refusals import Refusal
 from taheet_proto.game.v1 import game_pb2
-from taheet_proto.table.v1 import internal_pb2 as pb
-from taheet_proto.table.v1 import table_pb2
-from taheet_proto.table.v1.internal_pb2_grpc import TableInternalServiceStub
-from taheet_table import commits
-from taheet_table.room import Room
-from taheet_table.schema import JOURNAL, WORKERS
-from taheet_table.service import DEFINITION
-from taheet_table.settings import TableSettings
-
-TOKEN = "a credential for this test"
-PLAYERS = [new_id(), new_id()]
+from taheet_table.storage import commits
+from taheet_table.storage.schema import JOURNAL, ROOMS, WORKERS
 
 
-class Gateway:
-    def __init__(self, service):
-        self.database = service.database
-        self.peer = Peer(f"127.0.0.1:{service.settings.port}", TOKEN)
-        self.stub = TableInternalServiceStub(self.peer.channel)
-        self.ids = itertools.count(1)
-
-    async def open(self, kind=game_pb2.ROOM_KIND_LOUNGE):
-        seats = [game_pb2.Seat(player_id=player) for player in PLAYERS]
-        if kind == game_pb2.ROOM_KIND_PRACTICE:
-            seats[1] = game_pb2.Seat(bot=game_pb2.BOT_LEVEL_EASY)
-        spec = pb.RoomSpec(room_id=new_id(), kind=kind, seats=seats, stages=1)
-        await self.peer.call(self.stub.OpenRooms, pb.OpenRoomsRequest(rooms=[spec]), timeout=30)
-        return spec.room_id
-
-    async def result(self, room_id):
-        request = pb.ResolveRoomsRequest(room_ids=[room_id])
-        return (await self.peer.call(self.stub.ResolveRooms, request, timeout=30)).rooms[0].result
-
-    async def connect(self):
-        self.link = self.stub.Link(metadata=self.peer.metadata())
-        self.updates, self.replies, self.moved = defaultdict(list), {}, set()
-        self.reader = asyncio.create_task(self._read(self.link))
-
-    async def _read(self, link):
-        try:
-            async for batch in link:
-                for delivery in batch.deliveries:
-                    for call_id in delivery.call_ids:
-                        self.updates[call_id].append(table_pb2.WatchRoomResponse.FromString(delivery.message))
-                self.replies |= {reply.call_id: reply for reply in batch.replies}
-                self.moved |= set(batch.moved)
-        except Exception:
-            return
-
-    async def send(self, seat, **call):
-        command = pb.Command(call_id=next(self.ids), player_id=PLAYERS[seat], **call)
-        await self.link.write(pb.LinkRequest(commands=[command]))
-        return command.call_id
-
-    async def watch(self, room_id, seat=0):
-        """The watch's id and its snapshot, once the worker serves the room."""
-
-        async def attempt():
-            if self.reader.done():
-                await self.connect()
-            try:
-                call_id = await self.send(seat, watch={"room_id": room_id})
-            except Exception:
-                return None
-            await eventually(lambda: self.updates[call_id] or call_id in self.moved or self.reader.done())
-            return self.updates[call_id] and (call_id, self.updates[call_id][0].snapshot)
-
-        return await eventually(attempt)
-
-    async def dealt(self):
-        """A room at its first turn, a watch on it, and the command that plays the ace."""
-        room_id = await self.open()
-
-        async def first_turn():
-            call_id, snapshot = await self.watch(room_id)
-            return snapshot.turn.turn and (call_id, snapshot.turn.seat)
-
-        call_id, seat = await eventually(first_turn)
-        return (
-            room_id,
-            call_id,
-            lambda: self.send(seat, play_card={"room_id": room_id, "turn": 1, "card": "AS"}),
-        )
-
-    def cards_shown(self):
-        events = (event for updates in self.updates.values() for update in updates for event in update.events)
-        return {event.card_played.card for event in events} - {""}
+def broken(*_, **__):
+    raise ZeroDivisionError
 
 
-@pytest.fixture
-def worker(database_url):
-    @asynccontextmanager
-    async def start(**options):
-        nowhere = f"127.0.0.1:{free_port()}"
-        settings = TableSettings(
-            port=free_port(),
-            service_token=TOKEN,
-            database_url=database_url,
-            nats_url=f"nats://{nowhere}",
-            accounts_address=nowhere,
-            gather_seconds=0,
-            normal_turn_seconds=600,
-            lease_seconds=60,
-            overload_lag_seconds=60,
-            **options,
-        )
-        async with running(DEFINITION, settings) as service:
-            gateway = Gateway(service)
-            await gateway.connect()
-            try:
-                yield gateway
-            finally:
-                await gateway.peer.close()
-
-    return start
+def as_if_from_a_later_release(with_a_new_setting, with_a_new_verb):
+    return [
+        ROOMS.update()
+        .where(ROOMS.c.room_id == with_a_new_setting)
+        .values(terms=sa.func.json_set(ROOMS.c.terms, "$.jokers", 2)),
+        JOURNAL.insert().values(room_id=with_a_new_verb, number=1, line="5 shuffle 0"),
+    ]
 
 
 async def test_nothing_is_shown_or_acknowledged_before_its_commit(worker, monkeypatch):
@@ -193,17 +91,107 @@ async def test_a_worker_that_does_not_yet_know_that_it_was_fenced_neither_writes
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 class TestOnOneEngine:
-    async def test_a_bug_in_one_room_voids_that_room_alone(self, worker, monkeypatch):
+    @pytest.mark.parametrize(("owner", "name"), [(Match, "_advance"), (views, "public_update")])
+    async def test_a_bug_in_a_command_refuses_it_and_the_match_goes_on(
+        self, worker, monkeypatch, owner, name
+    ):
+        async with worker() as gateway:
+            room_id, _, play_ace = await gateway.dealt()
+            _, before = await gateway.watch(room_id)
+            with monkeypatch.context() as patch:
+                patch.setattr(owner, name, broken)
+                assert await gateway.outcome(await play_ace()) == "INTERNAL"
+            assert (await gateway.watch(room_id))[1] == before
+            assert await gateway.outcome(await play_ace()) == "OK"
+            assert gateway.cards_shown() == {"AS"}
+            await gateway.played_out(room_id)
+
+    async def test_a_player_cannot_have_a_room_rebuilt_over_and_over(self, worker, monkeypatch):
+        async with worker() as gateway:
+            _, _, play_ace = await gateway.dealt()
+            monkeypatch.setattr(Match, "_advance", broken)
+            sent = [await play_ace() for _ in range(6)]
+            assert [await gateway.outcome(each) for each in sent] == ["INTERNAL"] * 4 + ["RATE_LIMITED"] * 2
+
+    async def test_only_a_room_that_cannot_be_rebuilt_is_voided(self, worker, monkeypatch):
         async with worker() as gateway:
             (doomed, watch, play_doomed), (_, _, play_other) = await gateway.dealt(), await gateway.dealt()
             with monkeypatch.context() as patch:
-                patch.setattr(Room, "_advance", lambda *_, **__: 1 / 0)
+                patch.setattr(Match, "_advance", broken)
+                patch.setattr(journal, "rebuild", broken)
                 await play_doomed()
                 await eventually(lambda: watch in gateway.replies)
             assert gateway.updates[watch][-1].snapshot.result.outcome == game_pb2.OUTCOME_VOIDED
             assert (await gateway.result(doomed)).outcome == game_pb2.OUTCOME_VOIDED
-            move = await play_other()
-            assert not (await eventually(lambda: gateway.replies.get(move))).refusal
+            assert await gateway.outcome(await play_other()) == "OK"
+
+    async def test_a_bug_in_a_bot_does_not_stall_its_table(self, worker, monkeypatch):
+        monkeypatch.setattr(agenda, "choose", broken)
+        async with worker(normal_turn_seconds=0.01) as gateway:
+            await gateway.watch(await gateway.open())
+            await eventually(lambda: len(gateway.cards_shown()) >= 2, "cards to be played")
+
+    async def test_a_room_whose_next_move_always_fails_is_voided_in_the_end(self, worker, monkeypatch):
+        monkeypatch.setattr(Match, "_advance", broken)
+        async with worker(normal_turn_seconds=0.01, stuck_room_seconds=0.2) as gateway:
+            watch, _ = await gateway.watch(room_id := await gateway.open())
+            await gateway.outcome(watch)
+            result = await gateway.result(room_id)
+            assert result.outcome == game_pb2.OUTCOME_VOIDED
+            assert result.finished_at_ms - result.opened_at_ms >= 200
+
+    async def test_a_room_of_a_later_release_is_left_as_it_is_until_its_time_is_up(self, worker):
+        async with worker() as gateway:
+            rooms = [(await gateway.dealt())[0] for _ in range(3)]
+            async with gateway.database.write() as connection:
+                for statement in as_if_from_a_later_release(*rooms[:2]):
+                    await connection.execute(statement)
+        async with worker() as gateway:
+            await gateway.watch(rooms[2])
+            for room_id in rooms[:2]:
+                assert await gateway.call(0, leave_room={"room_id": room_id}) == "UNAVAILABLE"
+                assert not (await gateway.result(room_id)).outcome
+            assert REGISTRY.get_sample_value("taheet_rooms_unreadable") == 2
+        async with worker(stuck_room_seconds=0.0001) as gateway:
+            await gateway.watch(rooms[2])
+            assert await gateway.call(0, leave_room={"room_id": rooms[1]}) == "OK"
+            assert (await gateway.result(rooms[1])).outcome == game_pb2.OUTCOME_VOIDED
+
+    async def test_moves_and_the_lease_go_on_while_the_shared_pool_is_taken(self, worker):
+        async with worker(lease_seconds=3, database_pool_size=3) as gateway, AsyncExitStack() as stack:
+            _, _, play_ace = await gateway.dealt()
+            connection = await stack.enter_async_context(gateway.database.read())
+            renewed_at = WORKERS.select().with_only_columns(WORKERS.c.renewed_at_ms)
+            before = await connection.scalar(renewed_at)
+            assert await gateway.outcome(await play_ace()) == "OK"
+
+            async def renewed():
+                return await connection.scalar(renewed_at) > before
+
+            await eventually(renewed, "the lease to be renewed")
+
+    @pytest.mark.slow
+    async def test_a_worker_that_cannot_write_the_journal_is_neither_ready_nor_routed_to(self, worker):
+        async def run_sql(statement):
+            async with gateway.database.write() as connection:
+                await connection.exec_driver_sql(statement)
+
+        async def unrouted():
+            return not any(await gateway.routes())
+
+        async with worker(lease_seconds=3) as gateway:
+            room_id, _, play_ace = await gateway.dealt()
+            await run_sql("CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT RAISE(ABORT, 'no'); END")
+            await play_ace()
+            await eventually(unrouted, "the routes to name no worker")
+            assert await gateway.service.problems() == ["the worker holds no lease"]
+            for loop in ("commits", "lease renewal"):
+                overdue = partial(REGISTRY.get_sample_value, "taheet_loop_overdue_seconds", {"loop": loop})
+                await eventually(overdue, f"{loop} to show as overdue")
+            await run_sql("DROP TRIGGER full")
+            await gateway.watch(room_id)
+            assert await gateway.outcome(await play_ace()) == "OK"
+            assert not await gateway.service.problems() and all(await gateway.routes())
 
     async def test_a_new_practice_room_closes_the_last(self, worker):
         async with worker() as gateway:
@@ -211,25 +199,17 @@ class TestOnOneEngine:
             watch, _ = await gateway.watch(first)
             second = await gateway.open(game_pb2.ROOM_KIND_PRACTICE)
             await eventually(lambda: watch in gateway.replies)
-            assert (await gateway.result(first)).outcome == game_pb2.OUTCOME_CLOSED
+            assert (await gateway.result(first)).close_reason == game_pb2.CLOSE_REASON_REPLACED
             assert not (await gateway.result(second)).outcome
 
     async def test_a_room_that_everyone_left_is_played_out_without_pauses(self, worker):
         async with worker(pause_scale=1000) as gateway:
-            room_id, _, _ = await gateway.dealt()
-            for seat in (0, 1):
-                left = await gateway.send(seat, leave_room={"room_id": room_id})
-            await eventually(lambda: left in gateway.replies)
-            gateway.link.cancel()
-
-            async def finished():
-                return (await gateway.result(room_id)).outcome == game_pb2.OUTCOME_FINISHED
-
-            await eventually(finished)
+            result = await gateway.result(await gateway.played_out(await gateway.open()))
+            assert len(result.stages) == 1
 
     async def test_a_finished_match_leaves_memory_without_the_cycle_collector(self, worker):
         def in_memory(room_id):
-            return any(isinstance(each, Room) and each.terms.room_id == room_id for each in gc.get_objects())
+            return any(isinstance(each, Match) and each.terms.room_id == room_id for each in gc.get_objects())
 
         async with worker() as gateway:
             gc.disable()

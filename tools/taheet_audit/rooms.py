@@ -11,12 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_audit.reading import AnyRow, pages, rows
 from taheet_audit.report import Check, Report
+from taheet_match.kinds import RoomKind
+from taheet_match.terms import Terms
 from taheet_platform.logs import brief
 from taheet_proto.game.v1 import game_pb2
-from taheet_table.messages import KINDS
-from taheet_table.recovery import replayed_result
-from taheet_table.schema import ARCHIVE, ROOMS, RoomState
-from taheet_table.terms import Kind, Terms
+from taheet_table.storage.archive import replayed_result
+from taheet_table.storage.schema import ARCHIVE, ROOMS, RoomState
 
 
 class Fate(Enum):
@@ -64,11 +64,16 @@ async def known_rooms(table: AsyncConnection, room_ids: Sequence[str]) -> tuple[
 
 def _open(row: AnyRow) -> Room:
     stake = 0
-    # The worker voids an open room whose terms it cannot read, so that is not for the audit to report.
+    # Workers deal with an open room whose terms cannot be read, so that is not for the audit to report.
     with suppress(Exception):
         stake = Terms.from_json(row.terms).stake
     return Room(
-        row.room_id, row.kind == Kind.PRACTICE, row.kind == Kind.RANKED, Fate.OPEN, stake, row.opened_at_ms
+        row.room_id,
+        row.kind == RoomKind.PRACTICE,
+        row.kind == RoomKind.RANKED,
+        Fate.OPEN,
+        stake,
+        row.opened_at_ms,
     )
 
 
@@ -81,20 +86,22 @@ def _ended(row: AnyRow, report: Report) -> Room | None:
     if result.outcome != game_pb2.OUTCOME_VOIDED and (problem := _replay(row, result)):
         report.find(Check.REPLAY, row.room_id, problem)
     fate = Fate.FINISHED if result.outcome == game_pb2.OUTCOME_FINISHED else Fate.ABANDONED
-    practice = row.kind == Kind.PRACTICE or result.kind == game_pb2.ROOM_KIND_PRACTICE
+    practice = row.kind == RoomKind.PRACTICE or result.kind == game_pb2.ROOM_KIND_PRACTICE
     return Room(
-        row.room_id, practice, row.kind == Kind.RANKED, fate, result.stake, row.finished_at_ms, result
+        row.room_id, practice, row.kind == RoomKind.RANKED, fate, result.stake, row.finished_at_ms, result
     )
 
 
 def _replay(row: AnyRow, archived: game_pb2.MatchResult) -> str:
     """What is wrong, if anything."""
-    if (archived.room_id, archived.kind) != (row.room_id, KINDS.get(row.kind)):
+    if (archived.room_id, RoomKind.of(archived.kind)) != (row.room_id, row.kind):
         return "the archived result is of another room, or another kind of room"
     try:
         replayed = replayed_result(row.terms, row.journal)
     except Exception as error:
         return f"the archived match cannot be played again: {brief(error)}"
+    if not archived.close_reason:  # Release 0.1.0 stored none.
+        replayed.ClearField("close_reason")
     names = (each.name for each in archived.DESCRIPTOR.fields)
     differing = [name for name in names if getattr(archived, name) != getattr(replayed, name)]
     return f"played again, the match has other {', '.join(differing)}" if differing else ""

@@ -24,6 +24,8 @@ from taheet_launcher.data_folder import log_file, write_private
 from taheet_launcher.errors import LaunchError
 from taheet_launcher.ports import LOOPBACK, free_port
 from taheet_launcher.probes import is_alive, wait_until
+from taheet_platform.database import UnusableDatabase
+from taheet_platform.postgres import Connector
 
 # PostgreSQL refuses to run as root. Popen could change the user too, but by a full fork, which upsets gRPC.
 BECOME = """
@@ -63,11 +65,11 @@ def _newest(root: Path) -> Path | None:
     return max(found, key=lambda programs: float(programs.parent.name), default=None)
 
 
-def run_sql(url: str, statement: str, *, password: str | None = None, connect_seconds: float = 30) -> None:
+def run_sql(url: str, statement: str, *, password: str | None = None) -> None:
     """Blocks, and may be called with or without a running event loop."""
 
     async def run() -> None:
-        connection = await asyncpg.connect(url, password=password, timeout=connect_seconds)
+        connection = await asyncpg.connect(url, password=password, timeout=30)
         try:
             await connection.execute(statement)
         finally:
@@ -79,10 +81,15 @@ def run_sql(url: str, statement: str, *, password: str | None = None, connect_se
 
 def check_reachable(url: str) -> None:
     """The services would wait a minute for a database that is not there; a person should hear at once."""
-    password = os.environ.get("TAHEET_DATABASE_PASSWORD") or None
+
+    async def connect() -> None:
+        async with asyncio.timeout(8):
+            connection = await Connector(url, os.environ.get("TAHEET_DATABASE_PASSWORD", "")).connect({})
+        await connection.close()
+
     try:
-        run_sql(f"postgresql://{url.partition('://')[2]}", "SELECT 1", password=password, connect_seconds=8)
-    except (OSError, ValueError, OverflowError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        asyncio.run(connect())
+    except (OSError, UnusableDatabase, OverflowError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
         cause = "no answer" if isinstance(error, TimeoutError) else str(error)
         place = url.rpartition("@")[2].removeprefix("postgresql://").partition("?")[0]
         raise LaunchError(f"cannot connect to the PostgreSQL database at {place}: {cause}") from error

@@ -1,51 +1,51 @@
 """HistoryService: lists, replays and reviews of matches that are over."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+from taheet_match.kinds import RoomKind
+from taheet_match.terms import Terms, TooNew
 from taheet_platform import paging
 from taheet_platform.buckets import Buckets
 from taheet_platform.ids import is_id
-from taheet_platform.refusals import Refusal, invalid
+from taheet_platform.refusals import Common, Refusal, invalid
+from taheet_platform.service import Service
+from taheet_platform.settings import ServiceSettings
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.game.v1 import game_pb2
 from taheet_proto.table.v1 import history_pb2 as pb
-from taheet_rules import Action, Answer, Play, Request
-from taheet_table import journal, views
-from taheet_table import room_events as saw
-from taheet_table.commands import Mover
-from taheet_table.messages import KIND_OF, hint_message, result_message, room_message
+from taheet_table.history import replays, reviews
 from taheet_table.names import Names
 from taheet_table.refusals import TableReason
-from taheet_table.room import Room
-from taheet_table.room_events import Event
-from taheet_table.store import Store
-from taheet_table.terms import Kind, Terms
-from taheet_table.thinking import Thinker, ThinkerBusy
+from taheet_table.storage.archive import Archive
+from taheet_table.thinking import Thinker
 
-MISTAKES_SHOWN = 5
-
-#: A stage's deal, and its events from the deal on with their numbers.
-Played = tuple[saw.StageStarted, list[tuple[int, Event]]]
+REPLAYS_AT_ONCE = 2
+#: Those that may wait for their turn. More are refused as retryable.
+MAX_REPLAYS_WAITING = 500
+#: Beyond its first, a replay counts as one more call for each of these in its compressed journal.
+BYTES_PER_COST = 2000
 
 
 class HistoryHandlers:
-    def __init__(self, store: Store, names: Names, thinker: Thinker, *, rate_limits: bool) -> None:
-        self._store = store
+    def __init__(self, service: Service[ServiceSettings], names: Names, thinker: Thinker) -> None:
+        self._archive = Archive(service.database)
         self._names = names
         self._thinker = thinker
-        self._rate_limits = rate_limits
-        self._reviews = Buckets(per_second=1 / 30, burst=3)
-        # A replay runs the whole match again on the loop that also runs tables.
-        self._replays = Buckets(per_second=1, burst=20)
+        self._rate_limits = service.settings.rate_limits == "on"
+        self._reviews = Buckets(per_second=1 / 30, burst=3, clock=service.clock)
+        self._replays = Buckets(per_second=1, burst=20, clock=service.clock)
+        self._replaying = asyncio.Semaphore(REPLAYS_AT_ONCE)
+        self._waiting = 0
 
     async def list_matches(self, request: pb.ListMatchesRequest, caller: Caller) -> pb.ListMatchesResponse:
-        if request.kind and request.kind not in KIND_OF:
+        kind = RoomKind.of(request.kind)
+        if request.kind and kind is None:
             raise invalid("kind", "is not a kind of room")
-        size, before = (
-            paging.page_size(request.page_size),
-            paging.read_page_token(request.page_token, int, str),
-        )
-        found = await self._store.matches_of(caller.player_id, KIND_OF.get(request.kind), before, size + 1)
+        size = paging.page_size(request.page_size)
+        before = paging.read_page_token(request.page_token, int, str)
+        found = await self._archive.matches_of(caller.player_id, kind, before, size + 1)
         matches = [game_pb2.MatchResult.FromString(result) for result in found[:size]]
         seats = [seat for match in matches for seat in match.seats]
         names = await self._names.of(seat.player_id for seat in seats)
@@ -57,80 +57,46 @@ class HistoryHandlers:
         return pb.ListMatchesResponse(matches=matches, next_page_token=token)
 
     async def get_replay(self, request: pb.GetReplayRequest, caller: Caller) -> pb.GetReplayResponse:
-        room, stages = await self._played(request.room_id, caller)
-        assert room.result is not None
-        terms = room.terms.named(await self._names.of(room.terms.people))
-        response = pb.GetReplayResponse(room=room_message(terms), result=result_message(terms, room.result))
-        for seed, (dealt, events) in zip(terms.seeds, stages, strict=False):
-            stage = response.stages.add(
-                seed=seed, hands=[pb.Hand(cards=views.card_names(h)) for h in dealt.hands]
-            )
-            for number, event in events:
-                message = stage.events.add(number=number)
-                views.describe(message, event, terms)
-                if isinstance(event, saw.RequestAnswered):
-                    views.reveal(message, event, event.asker)
-        return response
+        terms, journal = await self._find(request.room_id, caller)
+        terms = terms.named(await self._names.of(terms.people))
+        async with self._turn():
+            return await replays.face_up(terms, journal)
 
     async def get_review(self, request: pb.GetReviewRequest, caller: Caller) -> pb.GetReviewResponse:
-        room, stages = await self._played(request.room_id, caller)
-        if (seat := room.terms.seat_of(caller.player_id)) is None:
+        terms, journal = await self._find(request.room_id, caller)
+        if (seat := terms.seat_of(caller.player_id)) is None:
             raise Refusal(TableReason.NOT_SEATED)
         if self._rate_limits:
             self._reviews.take(caller.player_id)
-        mistakes = []
-        for dealt, events in stages:
-            acts = list(_actions([event for _, event in events]))
-            try:
-                found = await self._thinker.review(
-                    dealt.hands,
-                    [action for action, _ in acts],
-                    lounge=room.terms.kind is Kind.LOUNGE,
-                    seat=seat,
-                )
-            except ThinkerBusy:
-                raise Refusal(TableReason.COACH_BUSY) from None
-            for mistake in found:
-                _, played = acts[mistake.action_index]
-                if isinstance(played, saw.CardPlayed) and played.mover is Mover.PLAYER:
-                    message = pb.Mistake(
-                        stage=dealt.stage,
-                        turn=played.turn,
-                        played=str(played.card),
-                        better=hint_message(mistake.hint),
-                        loss_chance_played=mistake.loss_chance_played,
-                        loss_chance_better=mistake.loss_chance_better,
-                    )
-                    mistakes.append(message)
-        mistakes.sort(key=lambda each: each.loss_chance_better - each.loss_chance_played)
-        return pb.GetReviewResponse(mistakes=mistakes[:MISTAKES_SHOWN])
+        async with self._turn():
+            stages = await reviews.stages_of(terms, journal)
+        return await reviews.review(self._thinker, stages, seat, lounge=terms.kind is RoomKind.LOUNGE)
 
-    async def _played(self, room_id: str, caller: Caller) -> tuple[Room, list[Played]]:
-        if self._rate_limits and not caller.load_test:
-            self._replays.take(caller.player_id)
-        stored = await self._store.find(room_id) if is_id(room_id) else None
-        if stored is None:
+    async def _find(self, room_id: str, caller: Caller) -> tuple[Terms, bytes]:
+        """A match's terms and journal, once the caller's limit has been charged for playing it again."""
+        self._charge(caller, 1)
+        if not is_id(room_id):
             raise Refusal(TableReason.ROOM_NOT_FOUND)
-        if stored.result is None:
-            raise Refusal(TableReason.MATCH_NOT_OVER)
-        if game_pb2.MatchResult.FromString(stored.result).outcome == game_pb2.OUTCOME_VOIDED:
+        archived = await self._archive.find(room_id)
+        if archived.voided:
             raise Refusal(TableReason.MATCH_VOIDED)
-        room = Room.open(Terms.from_json(stored.terms))
-        stages: list[Played] = []
-        for number, event in enumerate(journal.run(room, journal.unpack(stored.archived_journal or b"")), 1):
-            if isinstance(event, saw.StageStarted):
-                stages.append((event, []))
-            if stages:
-                stages[-1][1].append((number, event))
-        return room, stages
+        self._charge(caller, len(archived.journal) // BYTES_PER_COST)
+        try:
+            return Terms.from_json(archived.terms), archived.journal
+        except TooNew:
+            raise Refusal(Common.UNAVAILABLE, "A later release played this match.") from None
 
+    def _charge(self, caller: Caller, cost: int) -> None:
+        if cost and self._rate_limits and not caller.load_test:
+            self._replays.take(caller.player_id, cost=cost)
 
-def _actions(events: Sequence[Event]) -> Iterator[tuple[Action, Event]]:
-    for event in events:
-        match event:
-            case saw.CardPlayed():
-                yield Play(event.seat, event.card), event
-            case saw.CardsRequested():
-                yield Request(event.asker, event.giver), event
-            case saw.RequestAnswered():
-                yield Answer(event.giver, event.accepted), event
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        if self._waiting >= MAX_REPLAYS_WAITING:
+            raise Refusal(Common.OVERLOADED)
+        self._waiting += 1
+        try:
+            async with self._replaying:
+                yield
+        finally:
+            self._waiting -= 1

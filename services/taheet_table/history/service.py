@@ -8,16 +8,12 @@ from taheet_proto.table.v1 import history_pb2
 from taheet_table.history.handlers import HistoryHandlers
 from taheet_table.history.settings import HistorySettings
 from taheet_table.names import Names
-from taheet_table.store import Store
 from taheet_table.thinking import Thinker
 
 
 async def wire(service: Service[HistorySettings]) -> None:
-    settings = service.settings
-    names, thinker = Names(service.peer("accounts")), Thinker(settings.bot_processes)
-    history = HistoryHandlers(
-        Store(service.database), names, thinker, rate_limits=settings.rate_limits == "on"
-    )
+    thinker = Thinker(service.settings.bot_processes, clock=service.clock)
+    history = HistoryHandlers(service, Names(service.peer("accounts")), thinker)
     service.serve(history_pb2.DESCRIPTOR.services_by_name["HistoryService"], history)
     service.on_drain(thinker.close)
 

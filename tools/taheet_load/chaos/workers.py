@@ -1,8 +1,7 @@
 """Asking a local system's table workers what the table database says."""
 
-import zlib
-
 from taheet_launcher.system import System
+from taheet_match.partitions import partition_of
 from taheet_platform.peers import Peer
 from taheet_proto.table.v1.internal_pb2 import GetRoutesRequest
 from taheet_proto.table.v1.internal_pb2_grpc import TableInternalServiceStub
@@ -23,8 +22,7 @@ class Workers:
         return [self._names.get(address, address) for address in routes.addresses]
 
     async def owner_of(self, room_id: str) -> str:
-        owners = await self.owners()
-        return owners[zlib.crc32(room_id.encode()) % len(owners)]
+        return (await self.owners())[partition_of(room_id)]
 
     async def are_even(self, count: int) -> bool:
         """Whether that many workers share all partitions, each within one of the others."""

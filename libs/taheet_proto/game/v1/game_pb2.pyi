@@ -142,7 +142,7 @@ class _CloseReason:
 class _CloseReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CloseReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     CLOSE_REASON_UNSPECIFIED: _CloseReason.ValueType  # 0
-    """It was not closed, or it was opened while release 0.1.0 was running."""
+    """It was not closed, or release 0.1.0 closed it."""
     CLOSE_REASON_LEFT: _CloseReason.ValueType  # 1
     """Its player left it."""
     CLOSE_REASON_REPLACED: _CloseReason.ValueType  # 2
@@ -154,7 +154,7 @@ class CloseReason(_CloseReason, metaclass=_CloseReasonEnumTypeWrapper):
     """Why a Practice room was closed."""
 
 CLOSE_REASON_UNSPECIFIED: CloseReason.ValueType  # 0
-"""It was not closed, or it was opened while release 0.1.0 was running."""
+"""It was not closed, or release 0.1.0 closed it."""
 CLOSE_REASON_LEFT: CloseReason.ValueType  # 1
 """Its player left it."""
 CLOSE_REASON_REPLACED: CloseReason.ValueType  # 2

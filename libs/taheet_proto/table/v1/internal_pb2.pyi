@@ -476,7 +476,9 @@ class Command(_message.Message):
     traceparent: _builtins.str
     """The W3C trace context, only if the call is sampled."""
     reattach: _builtins.bool
-    """On `watch`: the gateway is moving a stream that the player already had, so this is no return to the seat."""
+    """On `watch`: the gateway is moving a stream that the player already had, so this is no return to the seat.
+    Workers after release 0.1.0 tell that from `after_event`.
+    """
     unwatch: _builtins.bool
     """The client of the watch with this `call_id` has gone. No Reply is owed."""
     @_builtins.property

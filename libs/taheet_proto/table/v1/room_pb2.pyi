@@ -524,9 +524,7 @@ Global___StageStarted: _TypeAlias = StageStarted  # noqa: Y015
 
 @_typing.final
 class TurnStarted(_message.Message):
-    """A seat is to play. It is sent again after a card request is answered, with the same `turn` if the seat is the same,
-    and when ReturnToSeat keeps an idle Practice room open.
-    """
+    """A seat is to play. It is sent again after a card request is answered, with the same `turn` if the seat is the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -97,7 +97,7 @@ class TableServiceServicer:
         """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
         or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
         changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
-        with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
+        with LeaveRoom or has been stood in for twice since their last card. It never restarts a clock.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -147,7 +147,7 @@ class TableServiceServicer:
 
     def ReturnToSeat(self, request, context):
         """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
-        answering a card request. In a room with no clock it also starts the idle time again.
+        answering a card request. In a room with no clock it also starts the idle time again, and a snapshot follows.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

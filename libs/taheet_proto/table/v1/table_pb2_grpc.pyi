@@ -22,7 +22,7 @@ class TableServiceStub:
     """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
     or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
     changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
-    with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
+    with LeaveRoom or has been stood in for twice since their last card. It never restarts a clock.
     """
     PlayCard: _aio.UnaryUnaryMultiCallable[_table_pb2.PlayCardRequest, _table_pb2.PlayCardResponse]
     """Plays a card. Sending the same card for the same turn again succeeds and changes nothing."""
@@ -38,7 +38,7 @@ class TableServiceStub:
     """Closes a Practice room. In any other room the easy bot plays the seat on, and the result still counts."""
     ReturnToSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReturnToSeatRequest, _table_pb2.ReturnToSeatResponse]
     """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
-    answering a card request. In a room with no clock it also starts the idle time again.
+    answering a card request. In a room with no clock it also starts the idle time again, and a snapshot follows.
     """
     GetHint: _aio.UnaryUnaryMultiCallable[_table_pb2.GetHintRequest, _table_pb2.GetHintResponse]
     """In Practice, on the caller's turn, asks the coach."""
@@ -61,7 +61,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Follows a room from a snapshot, or from the last event seen. It ends with OK after the match does; on UNAVAILABLE
         or a broken connection, call again with the last event number. A seat may have several streams. Resuming one
         changes nothing. Opening one without `after_event` takes the seat back from the easy bot, unless the player left
-        with LeaveRoom or has missed another turn since it last did so. It never restarts a clock.
+        with LeaveRoom or has been stood in for twice since their last card. It never restarts a clock.
         """
 
     @_abc_1.abstractmethod
@@ -119,7 +119,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.ReturnToSeatRequest, _abc.Awaitable[_table_pb2.ReturnToSeatResponse]],
     ) -> _abc.Awaitable[_table_pb2.ReturnToSeatResponse]:
         """Takes the seat back from the easy bot and forgets the caller's missed turns, as do playing a card and making or
-        answering a card request. In a room with no clock it also starts the idle time again.
+        answering a card request. In a room with no clock it also starts the idle time again, and a snapshot follows.
         """
 
     @_abc_1.abstractmethod

@@ -1,0 +1,1 @@
+"""What gateways and other services call: the link, and the internal RPCs."""

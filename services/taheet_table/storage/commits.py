@@ -1,0 +1,104 @@
+"""The fenced commit of a batch: journal lines, and the move of ended matches to the archive."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from taheet_match.kinds import RoomKind
+from taheet_match.scoring import Outcome
+from taheet_platform.clock import Clock
+from taheet_platform.database import Database
+from taheet_platform.feeds import MATCH_FINISHED
+from taheet_platform.outbox import Fact, add_facts
+from taheet_table.storage.fencing import Fenced, Lease, fence
+from taheet_table.storage.schema import ARCHIVE, FEED, JOURNAL, PLAYER_MATCHES, ROOMS, RoomState
+
+#: A room, the line's number in its journal from 0, and the line.
+Entry = tuple[str, int, str]
+
+# Nearly every move is committed by this one statement, so it costs one round trip, and a paused worker can
+# never be holding the lease's lock. The batch travels as one JSON array so that the text never changes.
+_APPEND_POSTGRES = """
+    INSERT INTO journal (room_id, number, line)
+    SELECT entry ->> 0, (entry ->> 1)::integer, entry ->> 2 FROM json_array_elements($1::text::json) AS entry
+    WHERE EXISTS (SELECT FROM workers WHERE worker_id = $2 AND epoch = $3 FOR SHARE)
+"""
+_APPEND_SQLITE = """
+    INSERT INTO journal (room_id, number, line)
+    SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]')
+    FROM json_each(?)
+    WHERE EXISTS (SELECT 1 FROM workers WHERE worker_id = ? AND epoch = ?)
+"""
+_END_ROOM = (
+    ROOMS.update()
+    .where(ROOMS.c.room_id == sa.bindparam("id"))
+    .values(state=RoomState.ENDED.value, terms=sa.bindparam("nameless"), practice_of=None)
+)
+_DROP_JOURNAL = JOURNAL.delete().where(JOURNAL.c.room_id == sa.bindparam("id"))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Ending:
+    room_id: str
+    kind: RoomKind
+    outcome: Outcome
+    finished_at_ms: int
+    people: Sequence[str]
+    terms: str
+    result: bytes
+    journal: bytes
+    traceparent: str
+
+
+async def commit(
+    database: Database, lease: Lease, entries: Sequence[Entry], endings: Sequence[Ending], clock: Clock
+) -> None:
+    """All or nothing. Raises Fenced if the lease is gone; after any other error the outcome is unknown."""
+    if not endings:
+        async with database.autocommit() as connection:
+            await _append(database, connection, lease, entries)
+        return
+    async with database.write() as connection:
+        await fence(connection, lease)
+        if entries:
+            await _append(database, connection, lease, entries)
+        await _archive(connection, endings, clock)
+
+
+async def check_writable(database: Database, worker_id: str) -> None:
+    """Raises unless a line can be written to the journal. It leaves none."""
+    async with database.write() as connection:
+        await connection.execute(JOURNAL.insert(), {"room_id": worker_id, "number": 0, "line": ""})
+        await connection.execute(_DROP_JOURNAL, {"id": worker_id})
+
+
+async def _append(
+    database: Database, connection: AsyncConnection, lease: Lease, entries: Sequence[Entry]
+) -> None:
+    statement = _APPEND_POSTGRES if database.is_postgres else _APPEND_SQLITE
+    appended = await connection.exec_driver_sql(statement, (json.dumps(entries), *lease))
+    if appended.rowcount != len(entries):
+        raise Fenced
+
+
+async def _archive(connection: AsyncConnection, endings: Sequence[Ending], clock: Clock) -> None:
+    await connection.execute(_END_ROOM, [{"id": each.room_id, "nameless": each.terms} for each in endings])
+    await connection.execute(_DROP_JOURNAL, [{"id": each.room_id} for each in endings])
+    archived, played, fed, facts = [], [], [], []
+    for ending in endings:
+        match = {"room_id": ending.room_id, "finished_at_ms": ending.finished_at_ms}
+        archived.append(
+            match | {"outcome": ending.outcome.value, "result": ending.result, "journal": ending.journal}
+        )
+        if ending.outcome is Outcome.FINISHED:
+            played += [match | {"player_id": person, "kind": ending.kind.value} for person in ending.people]
+        if ending.kind.is_real:
+            fed.append(match)
+            facts.append(Fact(MATCH_FINISHED, ending.room_id, ending.result, ending.traceparent))
+    for table, rows in ((ARCHIVE, archived), (PLAYER_MATCHES, played), (FEED, fed)):
+        if rows:
+            await connection.execute(table.insert(), rows)
+    await add_facts(connection, facts, clock=clock)
