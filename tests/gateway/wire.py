@@ -46,6 +46,7 @@ class Answer:
     headers: dict
     response_type: type | None = None
     trailers: dict | None = None
+    http_trailers: dict = field(default_factory=dict)
     unread: bytes = field(default=b"", repr=False)
 
     async def piece(self):
@@ -54,12 +55,18 @@ class Answer:
                 return await self.reader.readexactly(int(self.headers["content-length"]))
             if "transfer-encoding" not in self.headers:
                 return await self.reader.read(65536) or await self.reader.readexactly(1)
-            return (await self.reader.readexactly(int(await self.reader.readline(), 16) + 2))[:-2]
+            if size := int(await self.reader.readline(), 16):
+                return (await self.reader.readexactly(size + 2))[:-2]
+            while line := (await self.reader.readline()).decode().strip():
+                name, _, value = line.partition(": ")
+                self.http_trailers[name] = value
+            return b""
 
     async def next(self):
         """The next message, or None at the trailers."""
         while len(self.unread) < 5 or len(self.unread) < 5 + struct.unpack_from(">I", self.unread, 1)[0]:
             piece = await self.piece()
+            assert piece, "the body ended without a frame of trailers"
             if "-text" in self.headers["content-type"]:
                 piece = b"".join(map(base64.b64decode, re.findall(rb"[^=]+=*", piece)))
             self.unread += piece

@@ -83,7 +83,7 @@ class TextCall(BinaryCall):
 
 
 class GrpcCall(BinaryCall):
-    """Answered as gRPC: the status is in HTTP trailers, or in the headers if there is no body."""
+    """Answered as gRPC: the status is in HTTP trailers."""
 
     __slots__ = ()
     HEAD = _OK % b"grpc+proto"
@@ -94,7 +94,10 @@ class GrpcCall(BinaryCall):
         self._connection.end_stream(frame(message), grpc_frames.status_lines(None))
 
     def _write_refusal(self, refusal: Refusal) -> None:
-        self._connection.respond(self._head + _ENCODINGS + grpc_frames.status_lines(refusal), b"")
+        # In the headers for a proxy that drops trailers, and with no length for one that adds a frame.
+        status = grpc_frames.status_lines(refusal)
+        self._connection.start_stream(self._head + _ENCODINGS + status)
+        self._connection.end_stream(b"", status)
 
     def _write_stream_start(self) -> None:
         self._connection.start_stream(self._head + self._ANNOUNCEMENT + _STREAM_HEADERS)
@@ -126,8 +129,9 @@ class GrpcWeb:
         if b"grpc-web-text" in headers.get(b"accept", b"").lower():
             # Envoy does the base64 itself, and only of messages, so it needs the status in trailers.
             kind = GrpcCall if kind is GrpcCall else TextCall
-        elif kind is GrpcCall and b"x-grpc-web" in headers:
-            # Envoy drops HTTP/1.1 trailers unless told otherwise, but passes a gRPC-web answer on as it is.
+        elif kind is GrpcCall and b"x-grpc-web" in headers and b"grpc-accept-encoding" in headers:
+            # The client's mark and the one that Envoy's filter adds. Envoy drops HTTP/1.1 trailers unless
+            # told otherwise, but passes a gRPC-web answer on as it is.
             kind = BinaryCall
         call = kind(connection, route, cors_headers)
         try:
