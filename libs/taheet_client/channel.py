@@ -12,7 +12,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from taheet_client.refusals import Code, Refused, Unreachable, unreachable
-from taheet_client.transport import Response, Transport
+from taheet_client.transport import Response, Transport, revokes_tokens
 from taheet_proto.accounts.v1 import accounts_pb2
 
 _MENDED_BY_REFRESH = ("TOKEN_EXPIRED", "TOKEN_INVALID", "TOKEN_REVOKED")
@@ -69,6 +69,7 @@ class Channel:
         self.refresh_token = ""
         self._refresh_at = 0.0
         self._refreshing = asyncio.Lock()
+        self._revoking = asyncio.Lock()
         self._operator = {"x-taheet-operator": operator_token} if operator_token else {}
 
     def adopt(self, account: accounts_pb2.Account, access_token: str, expires_in_ms: int) -> None:
@@ -132,6 +133,10 @@ class Channel:
             except Refused as refusal:
                 if not renewable or refusal.reason not in _MENDED_BY_REFRESH or (last_try and not answered):
                     raise
+                if answered:
+                    # A new password ends this device's streams just before its answer brings new tokens.
+                    async with self._revoking:
+                        pass
                 await self.refresh(token)
                 if answered:
                     # Only the caller knows where the stream should go on from.
@@ -149,6 +154,14 @@ class Channel:
         seconds: float = 0,
     ) -> Response:
         """A unary call. One that is not `repeatable` is sent again only if it never left this machine."""
+        if not revokes_tokens(request.DESCRIPTOR):
+            return await self._call(request, response_type, signed, repeatable, seconds)
+        async with self._revoking:
+            return await self._call(request, response_type, signed, repeatable, seconds)
+
+    async def _call(
+        self, request: Message, response_type: type[Response], signed: bool, repeatable: bool, seconds: float
+    ) -> Response:
         backoff = Backoff(self.patience.call)
         seconds = max(seconds, self.patience.attempt)
         again = False

@@ -2,15 +2,16 @@
 
 import functools
 from collections.abc import AsyncGenerator, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 import aiohttp
-from google.protobuf.descriptor import Descriptor
+from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
 from taheet_client.frames import CONTENT_TYPE, TRAILERS, BrokenFrame, FrameReader, frame, parse_trailers
 from taheet_client.refusals import Code, Refused, refusal_in, unreachable
+from taheet_proto.api.v1 import api_pb2
 
 Response = TypeVar("Response", bound=Message)
 
@@ -31,13 +32,25 @@ def server_url(text: str) -> str:
 
 
 @functools.cache
-def _path(request: Descriptor) -> str:
+def _method(request: Descriptor) -> MethodDescriptor:
     # Each RPC has a request message of its own, so the message names the RPC.
     for service in request.file.services_by_name.values():
         for method in service.methods:
             if method.input_type.full_name == request.full_name:
-                return f"/{service.full_name}/{method.name}"
+                return cast(MethodDescriptor, method)
     raise TypeError(f"{request.full_name} is not the request of an RPC")
+
+
+@functools.cache
+def _path(request: Descriptor) -> str:
+    method = _method(request)
+    return f"/{method.containing_service.full_name}/{method.name}"
+
+
+@functools.cache
+def revokes_tokens(request: Descriptor) -> bool:
+    options: Any = _method(request).GetOptions()
+    return bool(options.Extensions[api_pb2.policy].revokes_tokens)
 
 
 class Transport:

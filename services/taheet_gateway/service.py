@@ -15,7 +15,7 @@ from taheet_gateway.transports.cors import Origins
 from taheet_gateway.transports.front import Front
 from taheet_gateway.transports.grpc_frames import largest_body
 from taheet_gateway.transports.grpc_web import GrpcWeb
-from taheet_gateway.transports.http.listener import Listener
+from taheet_gateway.transports.http.listener import TICK_SECONDS, Listener
 from taheet_gateway.transports.web_client import WebClient
 from taheet_platform.harness import Definition
 from taheet_platform.refusals import Refusal
@@ -60,7 +60,9 @@ async def wire(service: Service[GatewaySettings]) -> None:
     service.spawn("first token rules", follow_token_rules())
     service.spawn("table routes", tables.follow_routes())
     service.spawn("player rounds", player_events.go_round())
-    service.spawn("connection timer", listener.keep_time())
+    service.spawn(
+        "connection timer", listener.keep_time(service.watch_loop("connection timer", TICK_SECONDS))
+    )
     service.ready_when("accounts has not yet given the token keys", has_keys)
     service.on_drain(drain)
 

@@ -87,9 +87,13 @@ async def test_every_player_rpc_fails_without_a_good_token(system, wire):
         (resigned(guest, None, algorithm="none"), "TOKEN_INVALID"),
         (resigned(guest, ours.public_key().public_bytes_raw(), algorithm="HS256"), "TOKEN_INVALID"),
         ({"authorization": f"Bearer {guest.refresh_token}"}, "TOKEN_INVALID"),
-        (bearer(gone), "TOKEN_REVOKED"),
     ]:
         assert list(found := await reasons(wire, ACCESS_PLAYER, headers)) == [reason], found
+    # These three let a retry through with the token that they revoked, and accounts judges it.
+    judged = {"ChangePassword", "SignOutEverywhere", "DeleteAccount"}
+    assert {each.name for each in every_method() if policy_of(each).accepts_revoked_token} <= judged
+    found = await reasons(wire, ACCESS_PLAYER, bearer(gone))
+    assert found.pop("TOKEN_REVOKED") and {name for names in found.values() for name in names} <= judged
     another_installations = resigned(guest, foreign, kid="0123456789abcdef")
     assert await wire.reason(accounts_pb2.GetMeRequest(), another_installations) == "TOKEN_INVALID"
 

@@ -15,7 +15,13 @@ from taheet_client import Client, Refused
 from taheet_launcher.nats import LocalNats
 from taheet_platform import serving
 from taheet_platform.notices import subject_of
-from taheet_proto.accounts.v1.accounts_pb2 import SignOutEverywhereRequest
+from taheet_proto.accounts.v1.accounts_pb2 import (
+    RegisterRequest,
+    RenameRequest,
+    SignInRequest,
+    SignOutEverywhereRequest,
+    SignOutRequest,
+)
 from taheet_proto.api.v1.notice_pb2 import TOPIC_STATUS, TOPIC_TURN, TOPIC_WALLET, Notice
 from taheet_proto.economy.v1.economy_pb2 import GetWalletRequest
 from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsRequest
@@ -139,6 +145,35 @@ async def test_the_python_client_follows_its_events_until_it_is_signed_out(rig, 
                             matchmaking.answer.room_id = "ab"
                             await notify(client, TOPIC_STATUS)
     assert ended.value.code.name == "UNAUTHENTICATED"
+
+
+async def test_the_python_clients_events_go_on_through_its_own_change_of_password(rig, economy):
+    async with Client(f"http://{rig.gateway.address}") as client, asyncio.timeout(30):
+        await client.accounts.create_guest("Omar")
+        await client.accounts.register("omar.events", "the first password")
+
+        async def change():
+            await client.accounts.change_password("the first password", "the second password")
+            await client.accounts.rename("Umar")
+
+        changing = None
+        async with aclosing(client.events.watch()) as events:
+            while (await anext(events)).me.account.display_name != "Umar":
+                changing = changing or asyncio.create_task(change())
+        await changing
+        assert client.account.display_name == "Umar"
+
+
+async def test_signing_one_device_out_ends_its_tokens_and_streams_on_every_gateway(wire, other_wire, economy):
+    phone, name = await wire.guest(), {"username": "two.devices", "password": "a long enough password"}
+    await wire.call(RegisterRequest(**name), bearer(phone))
+    laptop = await wire.call(SignInRequest(**name))
+    phones, laptops = await other_wire.start(WATCH, bearer(phone)), await wire.start(WATCH, bearer(laptop))
+    await changes(laptops, 2)
+    await wire.call(SignOutRequest(refresh_token=phone.refresh_token))
+    assert await wire.reason(GetWalletRequest(), bearer(phone)) == await phones.reason() == "TOKEN_REVOKED"
+    await wire.call(RenameRequest(display_name="Still here"), bearer(laptop))
+    await laptops.until(lambda message: message.me.account.display_name == "Still here")
 
 
 @pytest.mark.slow

@@ -55,7 +55,7 @@ async def test_an_rpc_that_cannot_be_served_stops_the_gateway_at_start(method, c
 @pytest.mark.parametrize(("name", "number"), api_pb2.AddressLimit.items()[1:])
 def test_every_address_limit_runs_out_under_its_own_name(name, number):
     limits = Limits(GatewaySettings(service_token="x" * 16), SYSTEM_CLOCK)
-    policy = Policy(api_pb2.ACCESS_ANYONE, False, 1, number, False, False, "accounts", False)
+    policy = Policy(api_pb2.ACCESS_ANYONE, False, 1, number, False, False, "accounts", False, False)
     with pytest.raises(Refusal) as refused:
         for _ in range(100):
             limits.count(policy, "", "192.0.2.1")

@@ -9,11 +9,13 @@ import pytest
 from tests.gateway.conftest import SETTINGS
 from tests.gateway.forgery import resigned, signing_key
 from tests.gateway.wire import Wire, bearer, framed, post, post_message
+from tests.gateway.workers import ScriptedWorker
 from tests.support.waiting import eventually
 
 from taheet_match.partitions import partition_of
 from taheet_platform.refusals import Common, Refusal, Status
 from taheet_proto.accounts.v1.accounts_pb2 import SignOutEverywhereRequest
+from taheet_proto.accounts.v1.operator_pb2 import BanPlayerRequest, ListBanRecordsRequest
 from taheet_proto.table.v1 import table_pb2 as pb
 
 ROOM = "ab" * 16
@@ -169,6 +171,38 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_miss_nothin
             assert await next_event(stream) == number
         assert (await worker.expect("unwatch")).call_id == stuck_watch.call_id
     assert dropped() == before + 1
+
+
+@pytest.mark.slow
+async def test_a_gateway_on_every_address_serves_both_families_from_a_worker_on_ipv6(rig, worker, guest):
+    far = await ScriptedWorker([]).start(rig.services.credentials.service, "[::1]:0")
+    worker.routes[:] = [far.address]
+    gateway = await asyncio.to_thread(rig.services.start, "gateway", settings={"TAHEET_HOST": "*"})
+    operator = {"x-taheet-operator": rig.services.credentials.operator}
+    for host in ("127.0.0.1", "[::1]"):
+        async with Wire(f"http://{host}:{gateway.process.place.port}") as wire:
+            call = asyncio.create_task(wire.call(PLAY, bearer(guest)))
+            far.reply(await far.expect("play_card"), PLAYED)
+            assert await call == PLAYED
+            player_id = (await wire.guest()).account.player_id
+            await wire.call(BanPlayerRequest(player_id=player_id, reason="test"), operator)
+            (record,) = (await wire.call(ListBanRecordsRequest(player_id=player_id), operator)).records
+            assert record.operator_address == host.strip("[]")
+    gateway.kill()
+    await far.server.stop(None)
+
+
+async def test_tables_without_a_worker_fail_the_public_probe_and_not_the_pods(rig, wire, worker):
+    async def problems():
+        return await (await wire.get("/readyz")).piece()
+
+    async def tables_are_served():
+        return b"tables" not in await problems()
+
+    await eventually(tables_are_served)
+    worker.routes[:] = [worker.address, ""]
+    assert b"some tables have no worker" in await problems()
+    assert rig.gateway.process.is_ready()
 
 
 async def test_a_stopping_gateway_sends_streams_elsewhere_and_finishes_its_calls(rig, worker, guest):

@@ -25,7 +25,7 @@ class ScriptedWorker:
     async def start(self, service_token, address="127.0.0.1:0"):
         self.server = serving.new_server()
         self.server.add_generic_rpc_handlers([serving.handlers_for(SERVICE, self, service_token)])
-        self.address = f"127.0.0.1:{self.server.add_insecure_port(address)}"
+        self.address = f"{address.rpartition(':')[0]}:{self.server.add_insecure_port(address)}"
         await self.server.start()
         return self
 

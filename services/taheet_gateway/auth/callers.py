@@ -7,9 +7,9 @@ from taheet_gateway.auth.addresses import Proxies, household
 from taheet_gateway.auth.limits import Limits
 from taheet_gateway.auth.operators import Operators
 from taheet_gateway.auth.tokens import Identity, Tokens, UnknownKey
-from taheet_gateway.policy.routes import Route
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.clock import Clock
+from taheet_platform.policy import Policy
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.api.v1.api_pb2 import ACCESS_OPERATOR, ACCESS_PLAYER
 from taheet_proto.api.v1.caller_pb2 import Caller
@@ -28,9 +28,10 @@ class Callers:
         self._limits = Limits(settings, clock) if settings.rate_limits == "on" else None
         self._proxies = Proxies(settings.proxy_networks)
 
-    def admit(self, route: Route, metadata: Metadata, peer: str, *, keys_are_fresh: bool) -> Identity | None:
+    def admit(
+        self, policy: Policy, metadata: Metadata, peer: str, *, keys_are_fresh: bool
+    ) -> Identity | None:
         """The player, if the call needs one. Raises a Refusal, or UnknownKey unless `keys_are_fresh`."""
-        policy = route.policy
         # Checked even where it is not needed: a load test with a wrong credential must not make real players.
         operator = _OPERATOR in metadata or policy.access == ACCESS_OPERATOR
         if operator:
@@ -47,7 +48,7 @@ class Callers:
                 raise self._counted(refusal, metadata, peer) from None
             if self._tokens.is_revoked(identity):
                 revoked = self._counted(Refusal(Common.TOKEN_REVOKED), metadata, peer)
-                if not route.accepts_revoked_token:
+                if not policy.accepts_revoked_token:
                     raise revoked
                 return identity  # Its holder must not be able to spend the player's own allowance.
         if self._limits and not operator and not (identity and identity.load_test):

@@ -3,7 +3,6 @@
 import importlib
 import pkgutil
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from google.protobuf.descriptor import MethodDescriptor
 
@@ -11,7 +10,6 @@ import taheet_proto
 from taheet_gateway import metrics
 from taheet_platform.policy import NoPolicy, policy_of
 from taheet_platform.service import CannotStart
-from taheet_proto.api.v1 import api_pb2
 from taheet_proto.table.v1.internal_pb2 import Command
 
 _LINK_FIELDS: dict[object, str] = {field.message_type: field.name for field in Command.DESCRIPTOR.fields}
@@ -23,8 +21,6 @@ class Route:
             raise CannotStart(f"{method.full_name} streams its requests, which a public RPC cannot")
         self.method = method
         self.policy = policy_of(method)
-        options: Any = method.GetOptions()
-        self.accepts_revoked_token: bool = options.Extensions[api_pb2.policy].accepts_revoked_token
         self.path = path_of(method)
         self.name = f"{method.containing_service.name}/{method.name}"
         self.streams: bool = method.server_streaming

@@ -159,7 +159,7 @@ class Call(ABC):
             self._timer.cancel()
             self._timer = None
         if self.span:
-            self.span.end(reason)
+            self.span.end(reason, status.name)
         if self._forget_stream:
             self._forget_stream(self)
         if on_end:

@@ -75,11 +75,14 @@ class Dispatcher:
         peer: str,
         fresh_keys: bool = False,
     ) -> None:
-        call.identity = identity = self._callers.admit(route, metadata, peer, keys_are_fresh=fresh_keys)
+        call.identity = identity = self._callers.admit(
+            route.policy, metadata, peer, keys_are_fresh=fresh_keys
+        )
         if route.policy.starts_match:
             self._tables.overload.check()
         if tracing.sampled():
-            call.span = tracing.OpenSpan(route.name, metadata.get(b"traceparent", b"").decode("latin-1"))
+            parent = metadata.get(b"traceparent", b"").decode("latin-1")
+            call.span = tracing.OpenSpan.of_call(route.path[1:], parent)
         if route.streams:
             self._streams.open(call)
             if call.done:

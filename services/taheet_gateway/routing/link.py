@@ -21,9 +21,8 @@ _LINK_ENDED = (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError)
 
 
 class Link:
-    def __init__(self, address: str, service_token: str, pacer: Pacer) -> None:
+    def __init__(self, address: str, pacer: Pacer) -> None:
         self.address = address
-        self._service_token = service_token
         self._pacer = pacer
         self._unsent: list[Command] = []
         self._wanted = asyncio.Event()
@@ -38,9 +37,8 @@ class Link:
     def close(self) -> None:
         self._closed.set()
 
-    async def run(self, receive: Callable[[LinkResponse], None]) -> str:
-        """Returns when the link has ended, at either end, and says why."""
-        peer = Peer(self.address, self._service_token)
+    async def run(self, peer: Peer, receive: Callable[[LinkResponse], None]) -> str:
+        """Returns when the link has ended, at either end, and says why. It closes `peer`."""
         stream = TableInternalServiceStub(peer.channel).Link(metadata=peer.metadata())
         work = (self._read(stream, receive), self._write(stream), self._closed.wait())
         tasks = [asyncio.create_task(each) for each in work]

@@ -103,9 +103,13 @@ class PlayerEvents:
         """Visit those who are due. With many players a round takes longer, and not more work a second."""
         settings = self._service.settings
         per_step = max(1, round(settings.player_rereads_per_second * ROUND_STEP_SECONDS))
+        step = per_step / settings.player_rereads_per_second
+        watch = self._service.watch_loop("player rounds", step)
         while True:
+            watch.rest()
             await self._has_players.wait()
-            await asyncio.sleep(per_step / settings.player_rereads_per_second)
+            watch.expect()
+            await asyncio.sleep(step)
             interval = settings.player_reread_seconds
             if not self._service.bus.connected:
                 interval /= HASTE_WITHOUT_NATS

@@ -9,6 +9,7 @@ from taheet_gateway.auth.tokens import Tokens
 from taheet_gateway.policy.routes import Route
 from taheet_gateway.routing.call import Call
 from taheet_gateway.settings import GatewaySettings
+from taheet_platform import tracing
 from taheet_platform.peers import Peer, refusal_of
 from taheet_platform.refusals import Refusal
 from taheet_platform.service import CannotStart, Service
@@ -28,8 +29,7 @@ class Proxy:
         name, settings = route.policy.served_by, self._service.settings
         if f"{name}_address" not in type(settings).model_fields:
             raise CannotStart(f"{route.method.full_name} is served by {name}, which has no address setting")
-        # Where history has no process of its own, the table workers answer for it.
-        peer = self._service.peer("table" if name == "history" and not settings.history_address else name)
+        peer = self._service.peer(name)
         kind = peer.channel.unary_stream if route.streams else peer.channel.unary_unary
         self._methods[route] = peer, kind(route.path)
 
@@ -37,15 +37,15 @@ class Proxy:
         if call.done:
             return
         peer, method = self._methods[route]
-        metadata = peer.metadata(caller, call.span.traceparent if call.span else "")
-        try:
-            if route.streams:
-                await _relay(call, method(message, metadata=metadata))
-                return
-            timeout = max(call.seconds_left(), SHORTEST_DEADLINE_SECONDS)
-            response = await method(message, metadata=metadata, timeout=timeout)
-        except grpc.aio.AioRpcError as error:
-            raise refusal_of(error) from None
+        with tracing.call_span("CLIENT", route.path[1:], [call.span.traceparent] if call.span else []):
+            try:
+                if route.streams:
+                    await _relay(call, method(message, metadata=peer.metadata(caller)))
+                    return
+                timeout = max(call.seconds_left(), SHORTEST_DEADLINE_SECONDS)
+                response = await method(message, metadata=peer.metadata(caller), timeout=timeout)
+            except grpc.aio.AioRpcError as error:
+                raise refusal_of(error) from None
         # Polled before the answer, so that the caller's next call already meets the change.
         if route.policy.revokes_tokens:
             with suppress(Refusal):

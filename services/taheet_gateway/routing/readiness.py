@@ -18,7 +18,7 @@ from taheet_platform.service import Service
 HEALTH_CHECK = "/grpc.health.v1.Health/Check"
 NEEDED_ALWAYS = ("accounts", "matchmaking")
 # Practice goes on without these, so they hold back only the first "ready".
-NEEDED_AT_START = ("economy", "ranking")
+NEEDED_AT_START = ("economy", "ranking", "history")
 
 
 class Readiness:
@@ -33,6 +33,7 @@ class Readiness:
             return own
         names = NEEDED_ALWAYS if self._was_ready else NEEDED_ALWAYS + NEEDED_AT_START
         checks = {f"{name} is not ready": self._serving(name) for name in names}
+        # A worker is named in the routes only while it renews its lease, which it cannot without writing.
         checks["some tables have no worker"] = self._tables.routes.fresh
         passed = await asyncio.gather(*map(_passes, checks.values()))
         self._was_ready |= all(passed)

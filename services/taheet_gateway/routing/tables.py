@@ -105,8 +105,12 @@ class Tables:
     async def follow_routes(self) -> None:
         """Poll while there are calls, and at once for those that have nowhere to go."""
         pause = RETRY_SECONDS[0]
+        watch = self._service.watch_loop("table routes", POLL_SECONDS)
         while True:
-            await self._has_calls.wait()
+            if not self._has_calls.is_set():
+                watch.rest()
+                await self._has_calls.wait()
+                watch.expect()
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL_SECONDS):
                     await self._has_unrouted.wait()
@@ -114,6 +118,7 @@ class Tables:
             # Without an answer the old routes are still the best guess.
             with suppress(Refusal):
                 await self.routes.fresh()
+                watch.beat()
             if self._unrouted:
                 self._retry_unrouted()
                 await asyncio.sleep(pause)
@@ -208,17 +213,13 @@ class Tables:
 
     def _open_link(self, address: str) -> Link:
         settings = self._service.settings
-        link = Link(
-            address,
-            settings.service_token.get_secret_value(),
-            Pacer(settings.link_batch_ms / 1000, clock=self._service.clock),
-        )
+        link = Link(address, Pacer(settings.link_batch_ms / 1000, clock=self._service.clock))
         self._links[address] = link
         self._service.spawn(f"link to {address}", self._run_link(link))
         return link
 
     async def _run_link(self, link: Link) -> None:
-        cause = await link.run(self._receive)
+        cause = await link.run(self._service.dial(link.address), self._receive)
         if self._links.get(link.address) is link:
             del self._links[link.address]
         stranded = [room_call for room_call in self._sent.values() if room_call.link is link]

@@ -14,6 +14,7 @@ from taheet_gateway.settings import GatewaySettings
 from taheet_gateway.transports.http.connection import Connection, Site
 from taheet_gateway.transports.http.requests import Request
 from taheet_platform.clock import Clock
+from taheet_platform.loops import LoopWatch
 from taheet_platform.service import CannotStart
 
 log = logging.getLogger(__name__)
@@ -65,7 +66,7 @@ class Listener:
         loop = asyncio.get_running_loop()
         self._server = await loop.create_server(lambda: Connection(self._site), sock=listening, backlog=4096)
 
-    async def keep_time(self) -> None:
+    async def keep_time(self, watch: LoopWatch) -> None:
         clock = asyncio.get_running_loop().time
         while True:
             await asyncio.sleep(TICK_SECONDS)
@@ -73,6 +74,7 @@ class Listener:
             now = clock()
             for connection in [each for each in self._site.connections if each.due <= now]:
                 connection.attend(now)
+            watch.beat()
 
     def stop_accepting(self) -> None:
         """Every answer from now on is its connection's last."""
