@@ -8,6 +8,13 @@ from taheet_platform import tracing
 from taheet_platform.channels import MutualTls, RenewedChannel
 from taheet_platform.refusals import DETAILS_KEY, Common, Refusal
 from taheet_platform.serving import CALLER_KEY, SERVICE_TOKEN_KEY, TRACES_KEY
+from taheet_proto.accounts.v1.operator_log_pb2 import (
+    BeginActionRequest,
+    BeginActionResponse,
+    EndActionRequest,
+    EndActionResponse,
+)
+from taheet_proto.accounts.v1.operator_log_pb2_grpc import OperatorLogServiceStub
 from taheet_proto.api.v1.caller_pb2 import Caller
 
 Request = TypeVar("Request")
@@ -67,3 +74,17 @@ def refusal_of(error: grpc.aio.AioRpcError) -> Refusal:
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
         return Refusal(Common.OVERLOADED)
     return Refusal(Common.UNAVAILABLE if error.code() in _UNANSWERED else Common.INTERNAL)
+
+
+class RemoteOperatorLog:
+    """The operators' log, for every service but accounts."""
+
+    def __init__(self, accounts: Peer) -> None:
+        self._accounts = accounts
+        self._stub = OperatorLogServiceStub(accounts.channel)
+
+    async def begin_action(self, request: BeginActionRequest, caller: Caller) -> BeginActionResponse:
+        return await self._accounts.call(self._stub.BeginAction, request)
+
+    async def end_action(self, request: EndActionRequest, caller: Caller) -> EndActionResponse:
+        return await self._accounts.call(self._stub.EndAction, request)

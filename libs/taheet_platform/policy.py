@@ -25,6 +25,9 @@ class Policy:
     served_by: str
     over_link: bool
     accepts_revoked_token: bool
+    role: api_pb2.Role.ValueType
+    changes: bool
+    on_public_port: bool
 
 
 def access_of(method: MethodDescriptor) -> api_pb2.Access.ValueType:
@@ -39,6 +42,8 @@ def policy_of(method: MethodDescriptor) -> Policy:
     access = access_of(method)
     if declared.internal == (access != api_pb2.ACCESS_UNSPECIFIED):
         raise NoPolicy(f"{method.full_name} needs one of the options `access` and `(policy).internal`")
+    if bool(declared.role) != (access == api_pb2.ACCESS_OPERATOR):
+        raise NoPolicy(f"{method.full_name} needs `(policy).role` if it is an operator's, and only then")
     return Policy(
         access=access,
         internal=declared.internal,
@@ -49,4 +54,7 @@ def policy_of(method: MethodDescriptor) -> Policy:
         served_by=route.served_by or method.full_name.split(".")[1],
         over_link=route.over_link,
         accepts_revoked_token=declared.accepts_revoked_token,
+        role=declared.role,
+        changes=declared.changes,
+        on_public_port=declared.on_public_port,
     )

@@ -29,6 +29,8 @@ class Common(Reason):
     TOKEN_EXPIRED = Status.UNAUTHENTICATED, "The access token has expired."
     TOKEN_REVOKED = Status.UNAUTHENTICATED, "The access token was revoked."
     OPERATOR_ONLY = Status.PERMISSION_DENIED, "This call needs the operator credential."
+    ROLE_TOO_LOW = Status.PERMISSION_DENIED, "Your role may not do this."
+    CLIENT_TOO_OLD = Status.FAILED_PRECONDITION, "This version of the app is too old. Update it."
     SERVICE_ONLY = Status.UNAUTHENTICATED, "This call needs the service credential."
     INVALID_FIELD = Status.INVALID_ARGUMENT, "A field of the request is not valid."
     MALFORMED_REQUEST = Status.INVALID_ARGUMENT, "The request could not be decoded."

@@ -20,7 +20,8 @@ from taheet_platform.database import Database, is_outage
 from taheet_platform.logs import brief
 from taheet_platform.loops import LoopWatch
 from taheet_platform.notices import Notices
-from taheet_platform.peers import Peer
+from taheet_platform.operators import OperatorGate
+from taheet_platform.peers import Peer, RemoteOperatorLog
 from taheet_platform.policy import NoPolicy
 from taheet_platform.settings import ServiceSettings
 
@@ -91,6 +92,11 @@ class Service(Generic[Settings]):
         self.spawn("notices", notices.run())
         return notices
 
+    @cached_property
+    def operator_gate(self) -> OperatorGate:
+        """It asks accounts. Accounts itself assigns one over its own log, before it serves operators."""
+        return OperatorGate(RemoteOperatorLog(self.peer("accounts")), self.new_id)
+
     def new_id(self) -> str:
         return self.random.randbytes(16).hex()
 
@@ -140,11 +146,17 @@ class Service(Generic[Settings]):
 
     def serve(self, descriptor: ServiceDescriptor, handlers: object) -> None:
         """`service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], Handlers(...))`."""
-        token = self.settings.service_token.get_secret_value()
-        operator_token = self.settings.operator_token.get_secret_value().strip()
-        also = self.settings.service_token_also.get_secret_value()
+        settings = self.settings
         try:
-            self.rpc_handlers.append(serving.handlers_for(descriptor, handlers, token, operator_token, also))
+            self.rpc_handlers.append(
+                serving.handlers_for(
+                    descriptor,
+                    handlers,
+                    settings.service_token.get_secret_value(),
+                    service_token_also=settings.service_token_also.get_secret_value(),
+                    operator_token=settings.operator_token.get_secret_value().strip(),
+                )
+            )
         except (NoPolicy, serving.NoHandler) as error:
             raise CannotStart(str(error)) from None
 

@@ -11,7 +11,7 @@ import logging
 import re
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, contextmanager, nullcontext
 from typing import Any
 
 import grpc
@@ -22,6 +22,7 @@ from taheet_platform import metrics, tracing
 from taheet_platform.channels import MAX_MESSAGE_BYTES as MAX_MESSAGE_BYTES
 from taheet_platform.database import is_outage
 from taheet_platform.logs import brief
+from taheet_platform.operators import OperatorGate
 from taheet_platform.policy import access_of as access_of
 from taheet_platform.policy import policy_of
 from taheet_platform.refusals import DETAILS_KEY, Common, Refusal
@@ -65,25 +66,36 @@ def handlers_for(
     descriptor: ServiceDescriptor,
     handlers: object,
     service_token: str,
-    operator_token: str = "",
+    *,
     service_token_also: str = "",
+    operator_token: str = "",
+    gate: OperatorGate | None = None,
 ) -> grpc.GenericRpcHandler:
-    """Raises NoPolicy or NoHandler. With no `operator_token`, a claim to be an operator is believed."""
+    """Raises NoPolicy or NoHandler.
+
+    Operators' calls go through `gate`. On any other call, a claim to be an operator is checked against
+    `operator_token`, or believed if there is none.
+    """
     methods, tokens = {}, [token for token in (service_token, service_token_also) if token]
     for method in descriptor.methods:
         name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
         if (handle := getattr(handlers, name, None)) is None:
             raise NoHandler(f"{method.full_name} needs the handler {type(handlers).__name__}.{name}")
-        methods[method.name] = _Method(method, handle, tokens, operator_token).handler()
-    if not operator_token and api_pb2.ACCESS_OPERATOR in map(access_of, descriptor.methods):
-        log.warning("without TAHEET_OPERATOR_TOKEN here, any service can pass for an operator")
+        gated = gate if access_of(method) == api_pb2.ACCESS_OPERATOR else None
+        methods[method.name] = _Method(method, handle, tokens, operator_token, gated).handler()
     return grpc.method_handlers_generic_handler(descriptor.full_name, methods)
 
 
 class _Method:
     def __init__(
-        self, method: MethodDescriptor, handle: Callable[..., Any], tokens: list[str], operator_token: str
+        self,
+        method: MethodDescriptor,
+        handle: Callable[..., Any],
+        tokens: list[str],
+        operator_token: str,
+        gate: OperatorGate | None,
     ) -> None:
+        self._gate = gate
         self._method = method
         self._handle = handle
         self._tokens = [token.encode() for token in tokens]
@@ -109,7 +121,9 @@ class _Method:
         started = time.perf_counter()
         try:
             with self._call(context) as caller:
-                return await self._handle(self._decode(request), caller)
+                argument = self._decode(request)
+                async with self._action(argument, caller):
+                    return await self._handle(argument, caller)
         except Refusal as refusal:
             await _abort(context, refusal)
         finally:
@@ -120,7 +134,7 @@ class _Method:
             with self._call(context) as caller:
                 argument = request if self._method.client_streaming else self._decode(request)
                 responses: AsyncGenerator[Any, None] = self._handle(argument, caller)
-                async with aclosing(responses):
+                async with aclosing(responses), self._action(argument, caller):
                     async for response in responses:
                         try:
                             await context.write(response)
@@ -128,6 +142,9 @@ class _Method:
                             return  # The caller has gone.
         except Refusal as refusal:
             await _abort(context, refusal)
+
+    def _action(self, request: Any, caller: Caller) -> AbstractAsyncContextManager[None]:
+        return self._gate.action(self._method, request, caller) if self._gate else nullcontext()
 
     def _decode(self, request: bytes) -> Any:
         try:
@@ -167,7 +184,7 @@ class _Method:
                 parents = value.split(",")
         if not any(hmac.compare_digest(token.encode(), each) for each in self._tokens):
             raise Refusal(Common.SERVICE_ONLY)
-        if caller.operator:
+        if caller.operator and not self._gate:
             shown, caller.operator_credential = caller.operator_credential.encode(), ""
             if self._operator_token and not hmac.compare_digest(shown, self._operator_token):
                 raise Refusal(Common.OPERATOR_ONLY)

@@ -48,8 +48,8 @@ class ServiceSettings(DatabaseSettings):
     )
     operator_token: SecretStr = Field(
         SecretStr(""),
-        description="The operator credential, 16 characters or more. Without one, nobody is an operator. "
-        "Accounts and economy need it too, to check that a call really comes from one.",
+        description="The operators' shared token, of 16 characters or more, which acts as an administrator. "
+        "The gateway needs it, and so does accounts, which otherwise believes any service that shows one.",
     )
     tls_cert_file: str = Field(
         "", description="This service's certificate. With the next two, gRPC between services is mutual TLS."

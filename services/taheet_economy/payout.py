@@ -25,7 +25,7 @@ def payout_of(
     # With no stake, a stage need not list its zeros.
     paid = [coins for coins in stages if stake or any(coins)]
     for coins in paid:
-        if len(coins) != len(seats) or sum(coins):
+        if len(coins) != len(seats) or sum(coins) != 0:
             raise UnfitResult(f"a stage's coins, {list(coins)}, are not one for each seat with a sum of zero")
     totals = [sum(coins[seat] for coins in paid) for seat in range(len(seats))]
     if -min(totals) > stake * len(stages):

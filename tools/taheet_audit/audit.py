@@ -13,7 +13,7 @@ from taheet_audit.ledger import check_ledger
 from taheet_audit.ratings import check_ratings
 from taheet_audit.report import Report
 from taheet_audit.results import ResultCheck
-from taheet_audit.rooms import Fate, Room, replayed_rooms
+from taheet_audit.rooms import RoomOutcome, Room, replayed_rooms
 from taheet_audit.stakes import check_escrows_without_a_room, check_stakes
 from taheet_audit.stores import snapshot_of
 from taheet_economy.service import DEFINITION as ECONOMY
@@ -54,11 +54,11 @@ async def audit(
 
 
 def _count(room: Room, report: Report) -> None:
-    if room.fate is Fate.OPEN:
+    if room.outcome is RoomOutcome.OPEN:
         report.open_rooms += 1
     elif room.practice:
-        report.practice_matches += room.fate is Fate.FINISHED
-    elif room.fate is Fate.FINISHED:
+        report.practice_matches += room.outcome is RoomOutcome.FINISHED
+    elif room.outcome is RoomOutcome.FINISHED:
         report.real_matches += 1
         report.ranked_matches += room.ranked
     else:

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_audit.reading import pages
 from taheet_audit.report import Check, Report
-from taheet_audit.rooms import Fate, Room, known_rooms
+from taheet_audit.rooms import RoomOutcome, Room, known_rooms
 from taheet_match.kinds import RoomKind
 from taheet_ranking.match import VOIDED
 from taheet_ranking.schema import matches, players, rating_changes
@@ -67,7 +67,7 @@ class ResultCheck:
             if kind or rated:
                 report.find(Check.PRACTICE_TRACE, room.room_id, "ranking has a record of this Practice room")
             return
-        if room.fate is Fate.OPEN:
+        if room.outcome is RoomOutcome.OPEN:
             if kind:
                 report.find(Check.RATING, room.room_id, "it is counted, but its match is still running")
             return
@@ -75,7 +75,11 @@ class ResultCheck:
             report.unfinished(room.since_ms, Check.RATING, room.room_id, "the match is over but not counted")
             return
         due = (
-            VOIDED if room.fate is not Fate.FINISHED else RoomKind.RANKED if room.ranked else RoomKind.LOUNGE
+            VOIDED
+            if room.outcome is not RoomOutcome.FINISHED
+            else RoomKind.RANKED
+            if room.ranked
+            else RoomKind.LOUNGE
         )
         people = (
             {seat.player_id for seat in room.result.seats if seat.player_id}
@@ -94,7 +98,7 @@ class ResultCheck:
 
     def _add_up(self, room: Room) -> None:
         people = {seat for seat, sitter in enumerate(room.result.seats) if sitter.player_id}
-        self._totals["matches"] += len(people) if room.fate is Fate.FINISHED else 0
+        self._totals["matches"] += len(people) if room.outcome is RoomOutcome.FINISHED else 0
         for stage in room.result.stages:
             for place, seat in enumerate(stage.order, start=1):
                 if seat in people:

@@ -19,7 +19,7 @@ from taheet_table.storage.archive import replayed_result
 from taheet_table.storage.schema import ARCHIVE, ROOMS, RoomState
 
 
-class Fate(Enum):
+class RoomOutcome(Enum):
     OPEN = auto()
     FINISHED = auto()
     # Voided, or for Practice closed.
@@ -31,7 +31,7 @@ class Room:
     room_id: str
     practice: bool
     ranked: bool
-    fate: Fate
+    outcome: RoomOutcome
     stake: int
     # When it opened, or if it is over when it ended.
     since_ms: int
@@ -71,7 +71,7 @@ def _open(row: AnyRow) -> Room:
         row.room_id,
         row.kind == RoomKind.PRACTICE,
         row.kind == RoomKind.RANKED,
-        Fate.OPEN,
+        RoomOutcome.OPEN,
         stake,
         row.opened_at_ms,
     )
@@ -85,10 +85,10 @@ def _ended(row: AnyRow, report: Report) -> Room | None:
         return None
     if result.outcome != game_pb2.OUTCOME_VOIDED and (problem := _replay(row, result)):
         report.find(Check.REPLAY, row.room_id, problem)
-    fate = Fate.FINISHED if result.outcome == game_pb2.OUTCOME_FINISHED else Fate.ABANDONED
+    outcome = RoomOutcome.FINISHED if result.outcome == game_pb2.OUTCOME_FINISHED else RoomOutcome.ABANDONED
     practice = row.kind == RoomKind.PRACTICE or result.kind == game_pb2.ROOM_KIND_PRACTICE
     return Room(
-        row.room_id, practice, row.kind == RoomKind.RANKED, fate, result.stake, row.finished_at_ms, result
+        row.room_id, practice, row.kind == RoomKind.RANKED, outcome, result.stake, row.finished_at_ms, result
     )
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from taheet_audit.ledger import ROOM_CAUSES
 from taheet_audit.reading import AnyRow, pages
 from taheet_audit.report import Check, Report
-from taheet_audit.rooms import Fate, Room, known_rooms
+from taheet_audit.rooms import RoomOutcome, Room, known_rooms
 from taheet_economy.escrow import State
 from taheet_economy.ledger import HOUSE, Cause
 from taheet_economy.schema import entries, escrows
@@ -31,7 +31,7 @@ async def check_stakes(economy: AsyncConnection, rooms: Sequence[Room], report: 
         if room.practice:
             if escrow or moves[room.room_id]:
                 report.find(Check.PRACTICE_TRACE, room.room_id, "economy has a record of this Practice room")
-        elif room.fate is Fate.OPEN:
+        elif room.outcome is RoomOutcome.OPEN:
             _check_open(room, escrow, moves[room.room_id], report)
         else:
             _check_ended(room, escrow, moves[room.room_id], report)
@@ -72,7 +72,7 @@ def _check_open(room: Room, escrow: AnyRow | None, moves: Moves, report: Report)
 
 
 def _check_ended(room: Room, escrow: AnyRow | None, moves: Moves, report: Report) -> None:
-    due = State.SETTLED if room.fate is Fate.FINISHED else State.REFUNDED
+    due = State.SETTLED if room.outcome is RoomOutcome.FINISHED else State.REFUNDED
     if escrow is None or escrow.state == State.HELD:
         report.unfinished(room.since_ms, Check.SETTLEMENT, room.room_id, f"the match is over but not {due}")
         if escrow:

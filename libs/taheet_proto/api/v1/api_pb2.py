@@ -25,21 +25,23 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17taheet/api/v1/api.proto\x12\rtaheet.api.v1\x1a google/protobuf/descriptor.proto\"\xa9\x01\n\x06Policy\x12\x10\n\x08internal\x18\x01 \x01(\x08\x12\x0c\n\x04\x63ost\x18\x02 \x01(\r\x12\x32\n\raddress_limit\x18\x03 \x01(\x0e\x32\x1b.taheet.api.v1.AddressLimit\x12\x14\n\x0cstarts_match\x18\x04 \x01(\x08\x12\x16\n\x0erevokes_tokens\x18\x05 \x01(\x08\x12\x1d\n\x15\x61\x63\x63\x65pts_revoked_token\x18\x06 \x01(\x08\"-\n\x05Route\x12\x11\n\tserved_by\x18\x01 \x01(\t\x12\x11\n\tover_link\x18\x02 \x01(\x08*~\n\x0c\x41\x64\x64ressLimit\x12\x1d\n\x19\x41\x44\x44RESS_LIMIT_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x41\x44\x44RESS_LIMIT_SIGN_UPS\x10\x01\x12\x1b\n\x17\x41\x44\x44RESS_LIMIT_PASSWORDS\x10\x02\x12\x16\n\x12\x41\x44\x44RESS_LIMIT_MAIL\x10\x03*[\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x11\n\rACCESS_ANYONE\x10\x01\x12\x11\n\rACCESS_PLAYER\x10\x02\x12\x13\n\x0f\x41\x43\x43\x45SS_OPERATOR\x10\x03*\xa6\x03\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x18\n\x14REASON_TOKEN_MISSING\x10\x01\x12\x18\n\x14REASON_TOKEN_INVALID\x10\x02\x12\x18\n\x14REASON_TOKEN_EXPIRED\x10\x03\x12\x18\n\x14REASON_TOKEN_REVOKED\x10\x04\x12\x18\n\x14REASON_OPERATOR_ONLY\x10\x05\x12\x17\n\x13REASON_SERVICE_ONLY\x10\x06\x12\x18\n\x14REASON_INVALID_FIELD\x10\x07\x12\x1c\n\x18REASON_MALFORMED_REQUEST\x10\x08\x12\x1c\n\x18REASON_MESSAGE_TOO_LARGE\x10\t\x12\x17\n\x13REASON_RATE_LIMITED\x10\n\x12\x1b\n\x17REASON_TOO_MANY_STREAMS\x10\x0b\x12\x19\n\x15REASON_UNKNOWN_METHOD\x10\x0c\x12\x16\n\x12REASON_UNAVAILABLE\x10\r\x12\x15\n\x11REASON_OVERLOADED\x10\x0e\x12\x13\n\x0fREASON_INTERNAL\x10\x0f:G\n\x06\x61\x63\x63\x65ss\x12\x1e.google.protobuf.MethodOptions\x18\xd1\x86\x03 \x01(\x0e\x32\x15.taheet.api.v1.Access:G\n\x06policy\x12\x1e.google.protobuf.MethodOptions\x18\xd2\x86\x03 \x01(\x0b\x32\x15.taheet.api.v1.Policy:F\n\x05route\x12\x1f.google.protobuf.ServiceOptions\x18\xd3\x86\x03 \x01(\x0b\x32\x14.taheet.api.v1.Routeb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17taheet/api/v1/api.proto\x12\rtaheet.api.v1\x1a google/protobuf/descriptor.proto\"\xf5\x01\n\x06Policy\x12\x10\n\x08internal\x18\x01 \x01(\x08\x12\x0c\n\x04\x63ost\x18\x02 \x01(\r\x12\x32\n\raddress_limit\x18\x03 \x01(\x0e\x32\x1b.taheet.api.v1.AddressLimit\x12\x14\n\x0cstarts_match\x18\x04 \x01(\x08\x12\x16\n\x0erevokes_tokens\x18\x05 \x01(\x08\x12\x1d\n\x15\x61\x63\x63\x65pts_revoked_token\x18\x06 \x01(\x08\x12!\n\x04role\x18\x07 \x01(\x0e\x32\x13.taheet.api.v1.Role\x12\x0f\n\x07\x63hanges\x18\x08 \x01(\x08\x12\x16\n\x0eon_public_port\x18\t \x01(\x08\"-\n\x05Route\x12\x11\n\tserved_by\x18\x01 \x01(\t\x12\x11\n\tover_link\x18\x02 \x01(\x08*k\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_VIEWER\x10\x01\x12\x10\n\x0cROLE_SUPPORT\x10\x02\x12\x12\n\x0eROLE_MODERATOR\x10\x03\x12\x16\n\x12ROLE_ADMINISTRATOR\x10\x04*~\n\x0c\x41\x64\x64ressLimit\x12\x1d\n\x19\x41\x44\x44RESS_LIMIT_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x41\x44\x44RESS_LIMIT_SIGN_UPS\x10\x01\x12\x1b\n\x17\x41\x44\x44RESS_LIMIT_PASSWORDS\x10\x02\x12\x16\n\x12\x41\x44\x44RESS_LIMIT_MAIL\x10\x03*[\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x11\n\rACCESS_ANYONE\x10\x01\x12\x11\n\rACCESS_PLAYER\x10\x02\x12\x13\n\x0f\x41\x43\x43\x45SS_OPERATOR\x10\x03*\xda\x03\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x18\n\x14REASON_TOKEN_MISSING\x10\x01\x12\x18\n\x14REASON_TOKEN_INVALID\x10\x02\x12\x18\n\x14REASON_TOKEN_EXPIRED\x10\x03\x12\x18\n\x14REASON_TOKEN_REVOKED\x10\x04\x12\x18\n\x14REASON_OPERATOR_ONLY\x10\x05\x12\x17\n\x13REASON_SERVICE_ONLY\x10\x06\x12\x18\n\x14REASON_INVALID_FIELD\x10\x07\x12\x1c\n\x18REASON_MALFORMED_REQUEST\x10\x08\x12\x1c\n\x18REASON_MESSAGE_TOO_LARGE\x10\t\x12\x17\n\x13REASON_RATE_LIMITED\x10\n\x12\x1b\n\x17REASON_TOO_MANY_STREAMS\x10\x0b\x12\x19\n\x15REASON_UNKNOWN_METHOD\x10\x0c\x12\x16\n\x12REASON_UNAVAILABLE\x10\r\x12\x15\n\x11REASON_OVERLOADED\x10\x0e\x12\x13\n\x0fREASON_INTERNAL\x10\x0f\x12\x17\n\x13REASON_ROLE_TOO_LOW\x10\x10\x12\x19\n\x15REASON_CLIENT_TOO_OLD\x10\x11:G\n\x06\x61\x63\x63\x65ss\x12\x1e.google.protobuf.MethodOptions\x18\xd1\x86\x03 \x01(\x0e\x32\x15.taheet.api.v1.Access:G\n\x06policy\x12\x1e.google.protobuf.MethodOptions\x18\xd2\x86\x03 \x01(\x0b\x32\x15.taheet.api.v1.Policy:F\n\x05route\x12\x1f.google.protobuf.ServiceOptions\x18\xd3\x86\x03 \x01(\x0b\x32\x14.taheet.api.v1.Routeb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.api.v1.api_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ADDRESSLIMIT']._serialized_start=295
-  _globals['_ADDRESSLIMIT']._serialized_end=421
-  _globals['_ACCESS']._serialized_start=423
-  _globals['_ACCESS']._serialized_end=514
-  _globals['_REASON']._serialized_start=517
-  _globals['_REASON']._serialized_end=939
+  _globals['_ROLE']._serialized_start=371
+  _globals['_ROLE']._serialized_end=478
+  _globals['_ADDRESSLIMIT']._serialized_start=480
+  _globals['_ADDRESSLIMIT']._serialized_end=606
+  _globals['_ACCESS']._serialized_start=608
+  _globals['_ACCESS']._serialized_end=699
+  _globals['_REASON']._serialized_start=702
+  _globals['_REASON']._serialized_end=1176
   _globals['_POLICY']._serialized_start=77
-  _globals['_POLICY']._serialized_end=246
-  _globals['_ROUTE']._serialized_start=248
-  _globals['_ROUTE']._serialized_end=293
+  _globals['_POLICY']._serialized_end=322
+  _globals['_ROUTE']._serialized_start=324
+  _globals['_ROUTE']._serialized_end=369
 # @@protoc_insertion_point(module_scope)

@@ -19,6 +19,38 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Role:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ROLE_UNSPECIFIED: _Role.ValueType  # 0
+    """Not an operator."""
+    ROLE_VIEWER: _Role.ValueType  # 1
+    """Sees charts, rooms, queues and announcements, and nothing about one player."""
+    ROLE_SUPPORT: _Role.ValueType  # 2
+    """Finds players, sees their records, exports their data and grants coins."""
+    ROLE_MODERATOR: _Role.ValueType  # 3
+    """Works through reports and flags, gives sanctions, takes coins back and voids rooms."""
+    ROLE_ADMINISTRATOR: _Role.ValueType  # 4
+    """Erases players, changes settings and keys, reads the log and manages operators."""
+
+class Role(_Role, metaclass=_RoleEnumTypeWrapper):
+    """What an operator may do. Each role may do all that those before it may."""
+
+ROLE_UNSPECIFIED: Role.ValueType  # 0
+"""Not an operator."""
+ROLE_VIEWER: Role.ValueType  # 1
+"""Sees charts, rooms, queues and announcements, and nothing about one player."""
+ROLE_SUPPORT: Role.ValueType  # 2
+"""Finds players, sees their records, exports their data and grants coins."""
+ROLE_MODERATOR: Role.ValueType  # 3
+"""Works through reports and flags, gives sanctions, takes coins back and voids rooms."""
+ROLE_ADMINISTRATOR: Role.ValueType  # 4
+"""Erases players, changes settings and keys, reads the log and manages operators."""
+Global___Role: _TypeAlias = Role  # noqa: Y015
+
 class _AddressLimit:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -60,7 +92,7 @@ class _AccessEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Access.ValueTy
     ACCESS_PLAYER: _Access.ValueType  # 2
     """A player's access token, sent as `authorization: Bearer TOKEN`."""
     ACCESS_OPERATOR: _Access.ValueType  # 3
-    """The operator credential, sent as `x-taheet-operator: CREDENTIAL`."""
+    """An operator's own token, or the shared one, sent as `x-taheet-operator: CREDENTIAL`."""
 
 class Access(_Access, metaclass=_AccessEnumTypeWrapper):
     """The credential that the gateway asks for."""
@@ -72,7 +104,7 @@ ACCESS_ANYONE: Access.ValueType  # 1
 ACCESS_PLAYER: Access.ValueType  # 2
 """A player's access token, sent as `authorization: Bearer TOKEN`."""
 ACCESS_OPERATOR: Access.ValueType  # 3
-"""The operator credential, sent as `x-taheet-operator: CREDENTIAL`."""
+"""An operator's own token, or the shared one, sent as `x-taheet-operator: CREDENTIAL`."""
 Global___Access: _TypeAlias = Access  # noqa: Y015
 
 class _Reason:
@@ -113,6 +145,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAVAILABLE: the system is full and takes no new matches for now. Try again later."""
     REASON_INTERNAL: _Reason.ValueType  # 15
     """INTERNAL: a fault in the server, which has logged it."""
+    REASON_ROLE_TOO_LOW: _Reason.ValueType  # 16
+    """PERMISSION_DENIED: the operator's role is below the one in the metadata key `needed`."""
+    REASON_CLIENT_TOO_OLD: _Reason.ValueType  # 17
+    """FAILED_PRECONDITION: the client is older than the metadata key `minimum_version`, and must be updated."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Refusals that any RPC can give. A refusal is a gRPC status whose details hold a `google.rpc.ErrorInfo` with
@@ -151,6 +187,10 @@ REASON_OVERLOADED: Reason.ValueType  # 14
 """UNAVAILABLE: the system is full and takes no new matches for now. Try again later."""
 REASON_INTERNAL: Reason.ValueType  # 15
 """INTERNAL: a fault in the server, which has logged it."""
+REASON_ROLE_TOO_LOW: Reason.ValueType  # 16
+"""PERMISSION_DENIED: the operator's role is below the one in the metadata key `needed`."""
+REASON_CLIENT_TOO_OLD: Reason.ValueType  # 17
+"""FAILED_PRECONDITION: the client is older than the metadata key `minimum_version`, and must be updated."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
@@ -165,6 +205,9 @@ class Policy(_message.Message):
     STARTS_MATCH_FIELD_NUMBER: _builtins.int
     REVOKES_TOKENS_FIELD_NUMBER: _builtins.int
     ACCEPTS_REVOKED_TOKEN_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    ON_PUBLIC_PORT_FIELD_NUMBER: _builtins.int
     internal: _builtins.bool
     """For other services only: the gateway never routes it."""
     cost: _builtins.int
@@ -179,6 +222,14 @@ class Policy(_message.Message):
     """A revoked token that has not expired is passed on, for the service to judge. So a call that revokes its own
     token can be sent again when its answer is lost.
     """
+    role: Global___Role.ValueType
+    """With `ACCESS_OPERATOR`, and only then: the least role that may call it."""
+    changes: _builtins.bool
+    """An operator's call that changes something. Its request has a field `reason`, which goes into the log."""
+    on_public_port: _builtins.bool
+    """An operator's call that the public port also takes, with the shared token, unless a setting forbids that.
+    Any other is served on the console's port alone.
+    """
     def __init__(
         self,
         *,
@@ -188,10 +239,13 @@ class Policy(_message.Message):
         starts_match: _builtins.bool = ...,
         revokes_tokens: _builtins.bool = ...,
         accepts_revoked_token: _builtins.bool = ...,
+        role: Global___Role.ValueType = ...,
+        changes: _builtins.bool = ...,
+        on_public_port: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepts_revoked_token", b"accepts_revoked_token", "address_limit", b"address_limit", "cost", b"cost", "internal", b"internal", "revokes_tokens", b"revokes_tokens", "starts_match", b"starts_match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepts_revoked_token", b"accepts_revoked_token", "address_limit", b"address_limit", "changes", b"changes", "cost", b"cost", "internal", b"internal", "on_public_port", b"on_public_port", "revokes_tokens", b"revokes_tokens", "role", b"role", "starts_match", b"starts_match"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

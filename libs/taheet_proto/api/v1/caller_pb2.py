@@ -22,15 +22,16 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/api/v1/caller.proto\x12\rtaheet.api.v1\"\xc6\x01\n\x06\x43\x61ller\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\x11\n\tload_test\x18\x04 \x01(\x08\x12\x10\n\x08operator\x18\x05 \x01(\x08\x12\x0f\n\x07\x61\x64\x64ress\x18\x06 \x01(\t\x12\x18\n\x10token_generation\x18\x07 \x01(\x03\x12\x1b\n\x13operator_credential\x18\x08 \x01(\t\x12\x12\n\nsession_id\x18\t \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/api/v1/caller.proto\x12\rtaheet.api.v1\x1a\x17taheet/api/v1/api.proto\"\x9c\x02\n\x06\x43\x61ller\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\x11\n\tload_test\x18\x04 \x01(\x08\x12\x10\n\x08operator\x18\x05 \x01(\x08\x12\x0f\n\x07\x61\x64\x64ress\x18\x06 \x01(\t\x12\x18\n\x10token_generation\x18\x07 \x01(\x03\x12\x1b\n\x13operator_credential\x18\x08 \x01(\t\x12\x12\n\nsession_id\x18\t \x01(\t\x12\x15\n\roperator_name\x18\n \x01(\t\x12*\n\roperator_role\x18\x0b \x01(\x0e\x32\x13.taheet.api.v1.Role\x12\x11\n\taction_id\x18\x0c \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.api.v1.caller_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CALLER']._serialized_start=46
-  _globals['_CALLER']._serialized_end=244
+  _globals['_CALLER']._serialized_start=71
+  _globals['_CALLER']._serialized_end=355
 # @@protoc_insertion_point(module_scope)

@@ -5,6 +5,7 @@ isort:skip_file
 
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from taheet_proto.api.v1 import api_pb2 as _api_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -33,6 +34,9 @@ class Caller(_message.Message):
     TOKEN_GENERATION_FIELD_NUMBER: _builtins.int
     OPERATOR_CREDENTIAL_FIELD_NUMBER: _builtins.int
     SESSION_ID_FIELD_NUMBER: _builtins.int
+    OPERATOR_NAME_FIELD_NUMBER: _builtins.int
+    OPERATOR_ROLE_FIELD_NUMBER: _builtins.int
+    ACTION_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player, or empty on an RPC that needs no token."""
     display_name: _builtins.str
@@ -51,6 +55,12 @@ class Caller(_message.Message):
     """The operator credential as the client sent it, for the service to check by itself."""
     session_id: _builtins.str
     """The sign-in, one for each device, that the token was issued to. Empty in a token from release 0.1.0."""
+    operator_name: _builtins.str
+    """Who makes an operator's call. The service's own harness sets it, and the next two."""
+    operator_role: _api_pb2.Role.ValueType
+    """That operator's role."""
+    action_id: _builtins.str
+    """The call's entry in the operators' log. Whatever the call changes is stored with it, for the audit."""
     def __init__(
         self,
         *,
@@ -63,10 +73,13 @@ class Caller(_message.Message):
         token_generation: _builtins.int = ...,
         operator_credential: _builtins.str = ...,
         session_id: _builtins.str = ...,
+        operator_name: _builtins.str = ...,
+        operator_role: _api_pb2.Role.ValueType = ...,
+        action_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "display_name", b"display_name", "load_test", b"load_test", "operator", b"operator", "operator_credential", b"operator_credential", "player_id", b"player_id", "registered", b"registered", "session_id", b"session_id", "token_generation", b"token_generation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_id", b"action_id", "address", b"address", "display_name", b"display_name", "load_test", b"load_test", "operator", b"operator", "operator_credential", b"operator_credential", "operator_name", b"operator_name", "operator_role", b"operator_role", "player_id", b"player_id", "registered", b"registered", "session_id", b"session_id", "token_generation", b"token_generation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

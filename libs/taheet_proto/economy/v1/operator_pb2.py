@@ -26,7 +26,7 @@ from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.economy.v1 import economy_pb2 as taheet_dot_economy_dot_v1_dot_economy__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/operator.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\"W\n\x11GrantCoinsRequest\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05\x63oins\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"U\n\x12GrantCoinsResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x14\n\x0c\x61lready_paid\x18\x02 \x01(\x08\x32y\n\x16\x45\x63onomyOperatorService\x12_\n\nGrantCoins\x12$.taheet.economy.v1.GrantCoinsRequest\x1a%.taheet.economy.v1.GrantCoinsResponse\"\x04\x88\xb5\x18\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/operator.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\"W\n\x11GrantCoinsRequest\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05\x63oins\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"U\n\x12GrantCoinsResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x14\n\x0c\x61lready_paid\x18\x02 \x01(\x08\x32\x83\x01\n\x16\x45\x63onomyOperatorService\x12i\n\nGrantCoins\x12$.taheet.economy.v1.GrantCoinsRequest\x1a%.taheet.economy.v1.GrantCoinsResponse\"\x0e\x88\xb5\x18\x03\x92\xb5\x18\x06\x38\x02@\x01H\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,11 +34,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.economy.v1.ope
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GrantCoins']._loaded_options = None
-  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GrantCoins']._serialized_options = b'\210\265\030\003'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GrantCoins']._serialized_options = b'\210\265\030\003\222\265\030\0068\002@\001H\001'
   _globals['_GRANTCOINSREQUEST']._serialized_start=113
   _globals['_GRANTCOINSREQUEST']._serialized_end=200
   _globals['_GRANTCOINSRESPONSE']._serialized_start=202
   _globals['_GRANTCOINSRESPONSE']._serialized_end=287
-  _globals['_ECONOMYOPERATORSERVICE']._serialized_start=289
-  _globals['_ECONOMYOPERATORSERVICE']._serialized_end=410
+  _globals['_ECONOMYOPERATORSERVICE']._serialized_start=290
+  _globals['_ECONOMYOPERATORSERVICE']._serialized_end=421
 # @@protoc_insertion_point(module_scope)
