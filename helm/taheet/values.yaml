@@ -242,7 +242,7 @@ postgresql:
       requests: {cpu: 250m, memory: 384Mi}
       limits: {memory: 2Gi}
   external:
-    # The primary. docs/databases.md says what a pooler needs.
+    # The primary, or a pooler in session mode: see docs/databases.md.
     host: ""
     port: 5432
     database: taheet

@@ -294,6 +294,24 @@ async def test_a_backup_taken_under_load_restores_to_a_clean_audit(release, tmp_
         assert audit(restored.cluster)["settled_matches"] > 0
 
 
+def test_an_outage_of_both_stores_gives_kubernetes_no_cause_to_restart_a_service(release):
+    cluster = release.cluster
+    [nats] = cluster.serving("nats")
+    nats.kill()
+    release.postgres.stop()
+    for pod in cluster.serving():
+        if pod.component != "gateway":
+            wait_until(lambda p=pod: not p.passes("readinessProbe"), f"{pod.name} to miss its database")
+    wait_until(lambda: get(f"{cluster.url}/readyz", 30)[0] == 503, "the gateway to say that nobody can play")
+    assert [pod.name for pod in cluster.serving() if not pod.passes("livenessProbe")] == []
+
+    release.postgres.start()
+    nats.start()
+    wait_playable(cluster)
+    assert "Played match" in cluster.run(cluster.objects.pod("test"))
+    assert [pod.name for pod in cluster.serving() if not pod.passes("livenessProbe")] == []
+
+
 def production_secrets(folder):
     """What secrets.sh and cert-manager make. A stand-in for kubectl writes each Secret to a file."""
     (folder / "kubectl").write_text(f'#!/bin/sh\n[ "$3" = get ] || cat > {folder}/"$6".secret\n')
