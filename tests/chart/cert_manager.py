@@ -54,10 +54,11 @@ def _signed(spec, authority):
             issuer, subject, key.public_key(), x509.random_serial_number(), now - day, now + day
         )
         .add_extension(x509.BasicConstraints(ca=is_ca, path_length=None), True)
-        .add_extension(x509.KeyUsage(key_cert_sign=is_ca, **uses), True)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
         .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key()), False)
     )
+    if is_ca or any(uses.values()):
+        builder = builder.add_extension(x509.KeyUsage(key_cert_sign=is_ca, **uses), True)
     if names := spec.get("dnsNames"):
         builder = builder.add_extension(
             x509.SubjectAlternativeName(map(x509.DNSName, names)), not len(subject)
