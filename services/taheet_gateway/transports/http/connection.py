@@ -258,7 +258,7 @@ class Connection(asyncio.Protocol):
         self._closing = True
         self._waiting = None
         self._reader.stop()
-        unsent = self.transport.get_write_buffer_size() > LONG_BODY_BYTES
+        unsent = self._paced or self.transport.get_write_buffer_size() > LONG_BODY_BYTES
         self.due = self.clock() + (self._site.idle_seconds if unsent else LINGER_SECONDS)
 
     def _close(self) -> None:
