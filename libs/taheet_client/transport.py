@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import AsyncGenerator, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -37,7 +37,7 @@ def _method(request: Descriptor) -> MethodDescriptor:
     for service in request.file.services_by_name.values():
         for method in service.methods:
             if method.input_type.full_name == request.full_name:
-                return cast(MethodDescriptor, method)
+                return method
     raise TypeError(f"{request.full_name} is not the request of an RPC")
 
 

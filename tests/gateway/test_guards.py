@@ -70,7 +70,8 @@ def test_only_signing_in_and_out_and_getting_an_account_back_need_no_credential(
 def test_an_rpcs_file_agrees_with_who_may_call_it():
     for method in every_method():
         file = method.containing_service.file.name.rpartition("/")[2]
-        wanted = {"internal.proto": [ACCESS_UNSPECIFIED], "operator.proto": [ACCESS_OPERATOR]}
+        wanted = {"operator.proto": [ACCESS_OPERATOR]}
+        wanted |= dict.fromkeys(["internal.proto", "operator_log.proto"], (ACCESS_UNSPECIFIED,))
         assert access_of(method) in wanted.get(file, [ACCESS_PLAYER, ACCESS_ANYONE]), method.full_name
 
 

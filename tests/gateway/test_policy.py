@@ -1,5 +1,7 @@
 """What follows from an RPC's declared policy, and what happens when that cannot be served."""
 
+from dataclasses import replace
+
 import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 
@@ -9,7 +11,6 @@ from taheet_gateway.policy.overload import Overload
 from taheet_gateway.policy.routes import every_method, public_routes
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.clock import SYSTEM_CLOCK
-from taheet_platform.policy import Policy
 from taheet_platform.refusals import Refusal
 from taheet_platform.service import CannotStart, Service
 from taheet_proto.api.v1 import api_pb2
@@ -55,7 +56,7 @@ async def test_an_rpc_that_cannot_be_served_stops_the_gateway_at_start(method, c
 @pytest.mark.parametrize(("name", "number"), api_pb2.AddressLimit.items()[1:])
 def test_every_address_limit_runs_out_under_its_own_name(name, number):
     limits = Limits(GatewaySettings(service_token="x" * 16), SYSTEM_CLOCK)
-    policy = Policy(api_pb2.ACCESS_ANYONE, False, 1, number, False, False, "accounts", False, False)
+    policy = replace(ROUTES[0].policy, cost=1, address_limit=number)
     with pytest.raises(Refusal) as refused:
         for _ in range(100):
             limits.count(policy, "", "192.0.2.1")
