@@ -155,3 +155,58 @@ def test_after_a_withdrawn_offer_the_others_can_make_their_own():
     lounge = finished(lounge_of(ALI, BADR, DANA)).rematch(ALI, None, 0, 100).leave("ali")
     assert (lounge.state, lounge.occupants) == (LoungeState.FINISHED, [])
     assert lounge.rematch(DANA, None, 0, 100).invites("badr")
+
+
+def test_a_withdrawn_offer_names_the_last_match_and_a_host_who_is_there():
+    lounge = finished(lounge_of(ALI, BADR)).rematch(ALI, None, 0, 100).leave("ali")
+    assert (lounge.room_id, lounge.host_id) == ("room", "badr")
+
+
+def test_a_rematch_holds_its_start_and_its_seats_for_the_invited_but_not_for_ever():
+    lounge = (
+        finished(lounge_of(ALI, BADR, DANA, seats=3)).rematch(ALI, None, 0, 100).rematch(BADR, None, 0, 100)
+    )
+    with refused("REMATCH_UNANSWERED", player_id="dana", retry_after_ms="1"):
+        lounge.start("ali", "next", 99)
+    with refused("LOUNGE_FULL"):
+        lounge.add_bot("ali", "bot", BotLevel.EASY, 99)
+    assert lounge.start("ali", "next", 100).state is LoungeState.STARTING
+
+
+def test_only_removing_a_person_from_a_private_lounge_changes_its_code():
+    private = lounge_of(ALI, BADR, DANA).add_bot("ali", "bot", BotLevel.EASY, 0)
+    assert private.remove("ali", "bot", "new").code == "code"
+    assert lounge_of(ALI, BADR, listed=True).remove("ali", "badr", "new").code == "code"
+    started = private.remove("ali", "badr", "new").start("ali", "room", 0)
+    assert started.code == "new" and started.remove("ali", "badr", "newer") == started
+
+
+def test_bots_keep_their_numbers_when_others_leave():
+    lounge = lounge_of(ALI, BADR).add_bot("ali", "first", BotLevel.EASY, 0).leave("badr")
+    lounge = lounge.add_bot("ali", "second", BotLevel.EASY, 0)
+    assert [member.number for member in lounge.members[1:]] == [3, 1]
+    assert lounge.start("ali", "room", 0).room().bot_numbers == {1: 3, 2: 1}
+
+
+def test_people_with_one_name_are_told_apart_however_they_spell_it():
+    first, *others = (Player(str(key), name) for key, name in enumerate(["أحمد", "أحمد (2)", "احمد", "Ali"]))
+    lounge = lounge_of(first, *others).leave("0").rename("3", "احمد (٣)")
+    shown = [seat.name for seat in lounge.start("1", "room", 0).room().people]
+    assert shown == ["أحمد (2)", "احمد (3)", "احمد (٣) (2)"]
+
+
+def test_a_title_follows_the_hosts_name_only_if_it_was_that():
+    untitled = lounge_of(ALI, BADR).update(ALI, Terms(""), None)
+    assert (untitled.rename("ali", "Aly").terms.name, untitled.leave("ali").terms.name) == ("Aly", "badr")
+    assert (
+        lounge_of(ALI, BADR).rename("badr", "name").rename("badr", "rude").leave("ali").terms.name == "name"
+    )
+
+
+def test_a_friend_waits_only_so_long_for_a_host_who_is_away():
+    away = lounge_of(ALI).drop_absent({"ali": 0}, absent_before_ms=10, link_from_ms=0)
+    joined, seen = away.join(BADR, (0, 1), None, 500), {"ali": 0, "badr": 600}
+    assert joined.drop_absent(seen, 500, 0) == joined
+    assert joined.leave("badr").drop_absent(seen, 501, 0).host_away
+    handed_on = joined.drop_absent(seen, 501, 0)
+    assert (handed_on.people, handed_on.host_id, handed_on.host_away) == (["badr"], "badr", False)

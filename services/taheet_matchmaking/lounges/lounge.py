@@ -242,13 +242,13 @@ class Lounge:
         if self.state is not LoungeState.OPEN:
             return self
         lounge, host_id = self, self.host_id
-        absent = [player_id for player_id in self.people if seen_at_ms[player_id] < absent_before_ms]
+        absent = [each for each in self.people if seen_at_ms.get(each, 0) < absent_before_ms]
         for player_id in absent:
             lounge = lounge if player_id == host_id else lounge.leave(player_id)
         if host_id not in absent:
             return lounge
         if lounge.known == [host_id]:
-            stays = seen_at_ms[host_id] >= link_from_ms
+            stays = seen_at_ms.get(host_id, 0) >= link_from_ms
         else:
             stays = self.host_away and self.awaited_since_ms >= absent_before_ms
         return replace(lounge, host_away=True) if stays else lounge.leave(host_id)
