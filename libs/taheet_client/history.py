@@ -27,5 +27,9 @@ class History:
 
     async def review(self, room_id: str) -> list[pb.Mistake]:
         """The player's costliest moves in a match, worst first."""
+        return list((await self.full_review(room_id)).mistakes)
+
+    async def full_review(self, room_id: str) -> pb.GetReviewResponse:
+        """The same with `own_plays`, which tells a faultless match from one that the player sat out."""
         request = pb.GetReviewRequest(room_id=room_id)
-        return list((await self._channel.call(request, pb.GetReviewResponse, seconds=120)).mistakes)
+        return await self._channel.call(request, pb.GetReviewResponse, seconds=120)

@@ -133,7 +133,9 @@ async def test_the_coach_hints_in_practice_and_reviews_afterwards(players):
 
     plays = recorded(await client.history.replay(table.room_id), room_pb2.CardPlayed)
     mine = {(play.turn, play.card) for play in plays if play.seat == table.state.seat}
-    for mistake in await client.history.review(table.room_id):
+    review = await client.history.full_review(table.room_id)
+    assert review.own_plays == len(mine)
+    for mistake in review.mistakes:
         assert (mistake.turn, mistake.played) in mine
         assert mistake.better.card != mistake.played
         assert 0 <= mistake.loss_chance_better < mistake.loss_chance_played <= 1

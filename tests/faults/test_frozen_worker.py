@@ -19,7 +19,8 @@ WITNESS = """
     CREATE FUNCTION taheet_table.witness() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN PERFORM nextval('taheet_table.stale_writes'); RETURN NEW; END $$;
     CREATE TRIGGER witness BEFORE INSERT ON taheet_table.journal
-        FOR EACH ROW WHEN (pg_backend_pid() = {backend}) EXECUTE FUNCTION taheet_table.witness()
+        FOR EACH ROW WHEN (pg_backend_pid() = {backend} AND NEW.line <> '')
+        EXECUTE FUNCTION taheet_table.witness()
 """
 
 

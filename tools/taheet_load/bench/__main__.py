@@ -3,14 +3,17 @@
 import argparse
 
 from taheet_launcher.open_files import raise_open_file_limit
-from taheet_load.bench import cost, endurance
+from taheet_load.bench import cost, endurance, isolation
 from taheet_load.bench.rig import ENGINES
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
 parser.add_argument(
-    "what", nargs="?", default="cost", choices=["cost", "turnover", "quiet", "scale", "soak", "overload"]
+    "what",
+    nargs="?",
+    default="cost",
+    choices=["cost", "turnover", "quiet", "scale", "soak", "overload", "isolation"],
 )
-parser.add_argument("--rounds", type=int, default=3, choices=range(1, 10), help="for cost")
+parser.add_argument("--rounds", type=int, default=3, choices=range(1, 10), help="for cost and isolation")
 parser.add_argument("--engine", default="PostgreSQL", choices=ENGINES, help="for soak and overload")
 parser.add_argument("--minutes", type=int, default=20, choices=range(1, 241), metavar="N", help="for soak")
 options = parser.parse_args()
@@ -24,6 +27,8 @@ match options.what:
         cost.when_quiet()
     case "scale":
         cost.at_scale()
+    case "isolation":
+        isolation.beside_greedy_guests(options.rounds)
     case "soak":
         endurance.soak(options.engine, options.minutes)
     case "overload":
