@@ -94,6 +94,13 @@ def test_every_series_that_an_alert_reads_exists(played):
     assert soon_empty(lambda: [each for each in selectors if not played.query(each)]) == []
 
 
+@pytest.mark.parametrize("alert", ["TaheetLoopStopped", "TaheetGaugeUnreadable", "TaheetNatsUnreachable"])
+def test_a_healthy_system_meets_no_alert_on_its_health(played, alert):
+    rules = yaml.safe_load((CHART / "files/alerts.yaml").read_text())["groups"][0]["rules"]
+    [expression] = [rule["expr"] for rule in rules if rule["alert"] == alert]
+    assert soon_empty(lambda: played.query(expression.replace('"taheet"', f'"{JOB}"'))) == []
+
+
 def test_every_counter_and_histogram_exists_before_its_first_event(played):
     names = {series["metric"]["__name__"] for series in played.query(f'{{job="{JOB}"}}')}
     assert {name for name in names - played.at_start if name.endswith(("_total", "_count"))} == set()
