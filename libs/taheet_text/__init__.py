@@ -4,7 +4,7 @@ Each function takes a field as it arrived, and gives the form to store or compar
 """
 
 from taheet_text.codes import code, link_token
-from taheet_text.credentials import email_address, password, username
+from taheet_text.credentials import email_address, password, username, username_key
 from taheet_text.errors import BadText, Problem
 from taheet_text.lines import line
 from taheet_text.spelling import key
@@ -19,4 +19,5 @@ __all__ = [
     "link_token",
     "password",
     "username",
+    "username_key",
 ]

@@ -18,7 +18,7 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐–—−٫٪؟،؛", "''\"\"
 
 
 def username(typed: str) -> str:
-    """The username as its owner sees it. Compare usernames by `key`.
+    """The username as its owner sees it. Compare usernames by `username_key`.
 
     PRECIS's username profile is not enforced whole: its rule on direction refuses "7سامي" and "سامي_sami",
     and a username is only ever shown by itself, to its owner.
@@ -35,6 +35,11 @@ def username(typed: str) -> str:
     if len(key(name)) < SHORTEST_USERNAME:
         raise too_short(SHORTEST_USERNAME)
     return name
+
+
+def username_key(typed: str) -> str:
+    """Equal for every way to type one username."""
+    return key(typed).translate(_PLAIN_PUNCTUATION)
 
 
 def password(typed: str) -> str:

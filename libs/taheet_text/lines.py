@@ -2,8 +2,8 @@
 
 import unicodedata
 
-import precis_i18n
 from precis_i18n.derived import DISALLOWED, UNASSIGNED, derived_property
+from precis_i18n.unicode import UnicodeData
 
 from taheet_text.errors import BadText, Problem, forbidden, too_long
 from taheet_text.spelling import JOINERS, LONGEST_TYPED, OVERRIDES, tidy
@@ -11,7 +11,7 @@ from taheet_text.spelling import JOINERS, LONGEST_TYPED, OVERRIDES, tidy
 # Enough for fully vowelled Arabic, too few to pile marks over a neighbour's name.
 MAX_MARKS_IN_A_ROW = 4
 
-_UNICODE = precis_i18n.get_profile("FreeFormClass").ucd
+_UNICODE = UnicodeData()
 # PRECIS leaves out tatweel, with which Arabic names are decorated, and the selectors that emoji need.
 _ALSO_ALLOWED = "\u0640\ufe0e\ufe0f"
 # Symbols that draw nothing.

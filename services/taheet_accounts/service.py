@@ -1,51 +1,166 @@
 """The wiring of accounts."""
 
+from email.headerregistry import Address
+from functools import partial
 from pathlib import Path
 
-from taheet_accounts.account import Accounts
-from taheet_accounts.attempts import Attempts
-from taheet_accounts.bans import Bans
-from taheet_accounts.passwords import Passwords
-from taheet_accounts.rpc import AccountHandlers, InternalHandlers, OperatorHandlers
-from taheet_accounts.sessions import Sessions
+from taheet_accounts import metrics
+from taheet_accounts.api.account import AccountHandlers
+from taheet_accounts.api.devices import DeviceHandlers
+from taheet_accounts.api.internal import InternalHandlers
+from taheet_accounts.api.openid import OpenIdHandlers
+from taheet_accounts.api.operator import OperatorHandlers
+from taheet_accounts.api.recovery import RecoveryHandlers
+from taheet_accounts.mail.letters import Kind
+from taheet_accounts.mail.queue import MailQueue
+from taheet_accounts.mail.sender import LOOK_EVERY_SECONDS, MailSender
+from taheet_accounts.mail.transports import Folder, Smtp, SmtpServer, Transport, sender_address
+from taheet_accounts.moderation.bans import Bans
+from taheet_accounts.openid.config import read_providers
+from taheet_accounts.openid.identities import Identities
+from taheet_accounts.openid.provider import Provider
+from taheet_accounts.openid.visits import Visits
+from taheet_accounts.players.accounts import Accounts
+from taheet_accounts.players.attempts import Attempts
+from taheet_accounts.players.erasure import finish_erasures
+from taheet_accounts.players.passwords import Passwords
+from taheet_accounts.players.receipts import Receipts
+from taheet_accounts.players.sessions import Sessions
+from taheet_accounts.players.sign_in import SignIns
+from taheet_accounts.players.usernames import Usernames
+from taheet_accounts.recovery.addresses import Addresses
+from taheet_accounts.recovery.codes import RecoveryCodes
+from taheet_accounts.recovery.resets import Resets
 from taheet_accounts.settings import AccountsSettings
-from taheet_accounts.tokens import Tokens
-from taheet_platform.feeds import PLAYER_REMOVED, PLAYER_RESTORED
+from taheet_accounts.storage import changes
+from taheet_accounts.storage.store import Store
+from taheet_accounts.tokens.access import AccessTokens
+from taheet_accounts.tokens.keys import SigningKeys, WrongSecret
 from taheet_platform.harness import Definition
 from taheet_platform.outbox import Relay
-from taheet_platform.service import Service
-from taheet_proto.accounts.v1 import accounts_pb2, internal_pb2, operator_pb2
+from taheet_platform.service import CannotStart, Service
+from taheet_proto.accounts.v1 import (
+    accounts_pb2,
+    devices_pb2,
+    internal_pb2,
+    openid_pb2,
+    operator_pb2,
+    recovery_pb2,
+)
+from taheet_proto.api.v1.notice_pb2 import TOPIC_ACCOUNT
 
-FORGET_EVERY_SECONDS = 3600
+TIDY_EVERY_SECONDS = 600
 
 
 async def wire(service: Service[AccountsSettings]) -> None:
-    settings, database = service.settings, service.database
-    relay = Relay(service, PLAYER_REMOVED, PLAYER_RESTORED)
-    tokens = Tokens(database, settings.access_token_seconds)
-    await tokens.make_first_key()
-    passwords = Passwords()
+    settings, store = service.settings, _store(service)
+    keys, mail, providers = await _keys(settings, store), _mail(service, store), _providers(service)
+    tokens = AccessTokens(store, keys, settings.access_token_seconds)
+    passwords, usernames = Passwords(service.random), Usernames(store)
     attempts = Attempts(
-        database, passwords, settings.password_attempts_per_username, settings.password_window_seconds
+        store,
+        passwords,
+        settings.password_attempts_per_username,
+        settings.password_window_seconds,
+        limit_rate=settings.rate_limits == "on",
     )
-    sessions = Sessions(database, attempts, settings.session_idle_days)
-    accounts = Accounts(database, passwords, attempts, relay)
+    sessions = Sessions(store, settings.session_idle_days)
+    receipts = Receipts(store, sessions)
+    sign_ins = SignIns(store, sessions, usernames, passwords, attempts)
+    accounts = Accounts(store, sessions, receipts, usernames, passwords, attempts, mail)
+    addresses, codes = Addresses(store, accounts, receipts, mail), RecoveryCodes(store, accounts)
+    resets = Resets(store, accounts, sessions, receipts, passwords, mail)
+    identities = Identities(store, accounts, {each.config.issuer for each in providers.values()})
+    visits = Visits(store, accounts, sessions, receipts, identities, providers)
+    options = accounts_pb2.GetSignInOptionsResponse(mail=mail.offered)
+    for provider in providers.values():
+        options.providers.add(provider_id=provider.config.id, name=provider.config.name)
 
-    service.spawn("create guests", sessions.guests.run())
-    service.every("forget old sessions", FORGET_EVERY_SECONDS, sessions.forget_old)
-    service.every("forget old attempts", FORGET_EVERY_SECONDS, attempts.forget_old)
-    service.serve(
-        accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],
-        AccountHandlers(sessions, accounts, tokens),
+    service.spawn("create guests", sign_ins.guests.run())
+    service.every("forget old sessions", TIDY_EVERY_SECONDS, sessions.forget_idle)
+    service.every("forget what has expired", TIDY_EVERY_SECONDS, store.forget_expired)
+    service.every("key old usernames", TIDY_EVERY_SECONDS, usernames.add_missing_keys)
+    service.every("finish erasures", TIDY_EVERY_SECONDS, partial(finish_erasures, store))
+    for module, handlers in (
+        (
+            accounts_pb2,
+            AccountHandlers(store, sign_ins, sessions, accounts, codes, identities, tokens, options),
+        ),
+        (devices_pb2, DeviceHandlers(sessions)),
+        (recovery_pb2, RecoveryHandlers(addresses, codes, resets, tokens)),
+        (openid_pb2, OpenIdHandlers(visits, identities, tokens)),
+        (internal_pb2, InternalHandlers(store, accounts, keys, tokens)),
+        (operator_pb2, OperatorHandlers(Bans(store, usernames), keys)),
+    ):
+        (descriptor,) = module.DESCRIPTOR.services_by_name.values()
+        service.serve(descriptor, handlers)
+
+
+def _store(service: Service[AccountsSettings]) -> Store:
+    notices = service.notices
+    return Store(
+        service.database,
+        service.clock,
+        service.random,
+        service.new_id,
+        notify=lambda player_id: notices.send([player_id], TOPIC_ACCOUNT),
+        publish=Relay(service, *changes.SUBJECTS).wake,
     )
-    service.serve(
-        internal_pb2.DESCRIPTOR.services_by_name["AccountInternalService"],
-        InternalHandlers(database, accounts, tokens),
+
+
+async def _keys(settings: AccountsSettings, store: Store) -> SigningKeys:
+    secret, other_secret = settings.signing_key_secret, settings.signing_key_secret_also
+    keys = SigningKeys(store, secret.get_secret_value(), other_secret.get_secret_value())
+    try:
+        await keys.prepare()
+    except WrongSecret as error:
+        raise CannotStart(str(error)) from None
+    return keys
+
+
+def _mail(service: Service[AccountsSettings], store: Store) -> MailQueue:
+    settings = service.settings
+    if (transport := _transport(service)) is None:
+        return MailQueue(store, None)
+    sender = (
+        sender_address(settings.mail_from) if settings.mail_from else Address("TAHEET", "taheet", "localhost")
     )
-    service.serve(
-        operator_pb2.DESCRIPTOR.services_by_name["AccountOperatorService"],
-        OperatorHandlers(Bans(database, relay), tokens),
-    )
+    mail_sender = MailSender(store, transport, sender, _public_url(settings, "mail"))
+    for kind in Kind:
+        for outcome in ("sent", "deferred", "dropped"):
+            metrics.MAIL.labels(kind, outcome)
+
+    async def send() -> None:
+        if await mail_sender.send_due():
+            wanted.set()
+
+    wanted = service.every("send mail", LOOK_EVERY_SECONDS, send)
+    return MailQueue(store, wanted.set)
+
+
+def _transport(service: Service[AccountsSettings]) -> Transport | None:
+    settings = service.settings
+    if not (url := settings.smtp_url.get_secret_value()):
+        return Folder(Path(settings.mail_folder), service.clock) if settings.mail_folder else None
+    if not settings.mail_from:
+        raise CannotStart("TAHEET_MAIL_FROM is not set, and TAHEET_SMTP_URL needs it")
+    try:
+        return Smtp(SmtpServer.from_url(url), settings.smtp_ca_file)
+    except OSError as error:
+        raise CannotStart(f"TAHEET_SMTP_CA_FILE cannot be used: {error}") from None
+
+
+def _providers(service: Service[AccountsSettings]) -> dict[str, Provider]:
+    return {
+        config.id: Provider(config, _public_url(service.settings, "TAHEET_OIDC_PROVIDERS"), service.clock)
+        for config in read_providers(service.settings.oidc_providers.get_secret_value())
+    }
+
+
+def _public_url(settings: AccountsSettings, needed_by: str) -> str:
+    if not settings.public_url:
+        raise CannotStart(f"TAHEET_PUBLIC_URL is not set, and {needed_by} needs it")
+    return settings.public_url
 
 
 DEFINITION = Definition("accounts", AccountsSettings, wire, migrations=Path(__file__).with_name("migrations"))

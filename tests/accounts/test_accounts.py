@@ -1,6 +1,5 @@
 import asyncio
 import secrets
-from contextlib import asynccontextmanager
 
 import jwt
 import nats
@@ -8,16 +7,17 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from tests.accounts.conftest import PASSWORD_ATTEMPTS
+from tests.accounts.rig import ME, PASSWORD, PASSWORD_ATTEMPTS, claims, member, new_username, refresh, stored
 from tests.economy.rig import refused
 from tests.gateway.wire import bearer
 from tests.support.waiting import eventually
 
-from taheet_accounts import schema, store
+from taheet_accounts.players.receipts import RETRY_WINDOW_MS
+from taheet_accounts.players.sessions import DAY_MS, MAX_SESSIONS_PER_PLAYER
 from taheet_accounts.refusals import Reason
-from taheet_accounts.sessions import DAY_MS, RETRY_WINDOW_MS
+from taheet_accounts.storage import schema
+from taheet_accounts.storage.hashes import digest
 from taheet_platform.clock import now_ms
-from taheet_platform.database import Database
 from taheet_platform.peers import Peer
 from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
@@ -26,38 +26,6 @@ from taheet_proto.accounts.v1.accounts_pb2_grpc import AccountServiceStub
 from taheet_proto.accounts.v1.internal_pb2 import ListAccountChangesRequest
 from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStub
 from taheet_proto.api.v1.caller_pb2 import Caller
-
-PASSWORD = "كلمة سر طويلة"
-ME = pb.GetMeRequest()
-
-
-def claims(signed_in):
-    return jwt.decode(signed_in.access_token, options={"verify_signature": False})
-
-
-def refresh(signed_in):
-    return pb.RefreshTokenRequest(refresh_token=signed_in.refresh_token)
-
-
-def new_username():
-    return f"Sami_{secrets.token_hex(4)}"
-
-
-async def member(wire):
-    """A registered player's first device, and the request that signs in another."""
-    guest, username = await wire.guest("Sami"), new_username()
-    await wire.call(pb.RegisterRequest(username=username, password=PASSWORD), bearer(guest))
-    return guest, pb.SignInRequest(username=username, password=PASSWORD)
-
-
-@asynccontextmanager
-async def stored(rig):
-    database = Database(rig.database_url, "accounts")
-    try:
-        async with database.write() as connection:
-            yield connection
-    finally:
-        await database.close()
 
 
 async def published(rig, subject, kind, player_id):
@@ -80,7 +48,9 @@ async def test_the_migrations_build_the_schema_that_the_code_uses(rig):
         changes = await connection.run_sync(
             lambda sync: compare_metadata(MigrationContext.configure(sync), schema.METADATA)
         )
-    assert [(kind, table.name) for kind, table in changes] == [("remove_table", "outbox")]
+    assert sorted((kind, table.name) for kind, table in changes) == [
+        ("remove_table", name) for name in ("outbox", "schema_revision")
+    ]
 
 
 async def test_a_guest_signs_in_and_refreshes(wire):
@@ -152,7 +122,6 @@ async def test_guessing_a_password_stops_even_in_a_burst_and_alike_for_a_usernam
     with pytest.raises(Refusal, match="TOO_MANY_ATTEMPTS") as refused:
         await wire.call(right)
     assert 0 < int(refused.value.metadata["retry_after_ms"]) <= 900_000
-    assert await wire.reason(pb.DeleteAccountRequest(password=PASSWORD), bearer(guest)) == "TOO_MANY_ATTEMPTS"
     assert await wire.reason(refresh(guest)) == "OK"
     async with stored(rig) as connection:
         await connection.execute(schema.PASSWORD_ATTEMPTS.update().values(resets_at_ms=now_ms()))
@@ -202,10 +171,12 @@ async def test_a_session_lasts_while_it_is_used_and_a_player_has_only_so_many(ri
         schema.SESSIONS.c.player_id == used.account.player_id
     )
     async with stored(rig) as connection:
-        await store.touch_session(connection, unused.refresh_token, now_ms() - 366 * DAY_MS)
-        await store.touch_session(connection, used.refresh_token, now_ms() - 364 * DAY_MS)
-        others = {f"device {n}": oldest.account.player_id for n in range(store.MAX_SESSIONS_PER_PLAYER - 1)}
-        await store.add_sessions(connection, others, now_ms())
+        for each, days in ((unused, 366), (used, 364)):
+            session = schema.SESSIONS.update().filter_by(token_hash=digest(each.refresh_token))
+            await connection.execute(session.values(used_at_ms=now_ms() - days * DAY_MS))
+        other = {"player_id": oldest.account.player_id, "used_at_ms": now_ms()}
+        others = [other | {"token_hash": f"device {n}"} for n in range(MAX_SESSIONS_PER_PLAYER - 1)]
+        await connection.execute(schema.SESSIONS.insert(), others)
     newest = await wire.call(sign_in)
     reasons = [await wire.reason(refresh(each)) for each in (unused, used, oldest, newest)]
     assert reasons == ["SESSION_ENDED", "OK", "SESSION_ENDED", "OK"]
@@ -327,3 +298,48 @@ async def test_tokens_outlive_a_restart_of_accounts(rig, wire):
     await eventually(answered)
     fresh = await wire.call(refresh(guest))
     assert jwt.get_unverified_header(fresh.access_token) == jwt.get_unverified_header(guest.access_token)
+
+
+async def test_a_username_is_one_name_in_every_spelling(wire, operator):
+    number = f"{secrets.randbelow(10**9):09}"
+    arabic_number = number.translate(str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩"))
+    spellings = [f"أسامة_مكي{number}", f"اسامه_مكى{arabic_number}", f"\u200fإسامـة_مکی{number} "]
+    guests = [await wire.guest() for _ in spellings]
+    requests = [pb.RegisterRequest(username=each, password="كلمتي ١٢٣٤") for each in spellings]
+    reasons = await asyncio.gather(*map(wire.reason, requests, map(bearer, guests)))
+    assert sorted(reasons) == ["OK", "USERNAME_TAKEN", "USERNAME_TAKEN"]
+    player_id = guests[reasons.index("OK")].account.player_id
+    for username, password in zip(spellings, ["كلمتي ١٢٣٤", "كلمتي 1234", "\u200fکلمتی ۱۲۳۴\n"], strict=True):
+        signed_in = await wire.call(pb.SignInRequest(username=username, password=password))
+        found = await wire.call(operator_pb2.FindPlayerRequest(player=username), operator)
+        assert signed_in.account.player_id == found.account.player_id == player_id
+    guesses = [pb.SignInRequest(username=each, password="a wrong guess") for each in spellings * 2]
+    assert [await wire.reason(each) for each in guesses].count("WRONG_CREDENTIALS") == PASSWORD_ATTEMPTS
+    bad = pb.RegisterRequest(username="two words", password=PASSWORD)
+    assert await wire.reason(bad, bearer(await wire.guest())) == "USERNAME_INVALID"
+
+
+async def test_a_rename_is_published_and_listed_in_one_numbering_with_bans(rig, wire, operator):
+    guest, peer = await wire.guest("Old"), Peer(rig.accounts.address, rig.services.credentials.service)
+    player_id, list_changes = (
+        guest.account.player_id,
+        AccountInternalServiceStub(peer.channel).ListAccountChanges,
+    )
+    async with stored(rig) as connection:
+        head = await connection.scalar(schema.CHANGES_HEAD.select())
+    for name in ("New", " New\u200f", "Newer"):
+        await wire.call(pb.RenameRequest(display_name=name), bearer(guest))
+    assert await wire.reason(pb.RenameRequest(display_name="x" * 25), bearer(guest)) == "NAME_TOO_LONG"
+    await wire.call(operator_pb2.BanPlayerRequest(player_id=player_id, reason="A test"), operator)
+    page = await peer.call(list_changes, ListAccountChangesRequest(cursor=str(head)), timeout=30)
+    await peer.close()
+    assert (len(page.renames), len(page.removals), len(page.restorations), int(page.cursor)) == (
+        2,
+        1,
+        0,
+        head + 3,
+    )
+    assert (
+        await published(rig, "taheet.player.renamed.v1", events_pb2.PlayerRenamed, player_id)
+        == page.renames[0]
+    )

@@ -30,6 +30,9 @@ class AccountServiceStub:
 
     A sign-in gives two tokens. The access token goes with every call and is short-lived; a call or an open stream
     that outlives it ends with TOKEN_EXPIRED. The refresh token is kept on the device and buys new access tokens.
+
+    Three calls revoke the token that they are made with. If the answer to one is lost, send the same request with
+    the same token within ten minutes, and it is answered again.
     """
 
     def __init__(self, channel):
@@ -105,6 +108,9 @@ class AccountServiceServicer:
 
     A sign-in gives two tokens. The access token goes with every call and is short-lived; a call or an open stream
     that outlives it ends with TOKEN_EXPIRED. The refresh token is kept on the device and buys new access tokens.
+
+    Three calls revoke the token that they are made with. If the answer to one is lost, send the same request with
+    the same token within ten minutes, and it is answered again.
     """
 
     def CreateGuest(self, request, context):
@@ -150,8 +156,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ChangePassword(self, request, context):
-        """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
-        request with the same access token within ten minutes.
+        """Sets a new password, revokes every token and signs this device in again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -268,6 +273,9 @@ class AccountService:
 
     A sign-in gives two tokens. The access token goes with every call and is short-lived; a call or an open stream
     that outlives it ends with TOKEN_EXPIRED. The refresh token is kept on the device and buys new access tokens.
+
+    Three calls revoke the token that they are made with. If the answer to one is lost, send the same request with
+    the same token within ten minutes, and it is answered again.
     """
 
     @staticmethod

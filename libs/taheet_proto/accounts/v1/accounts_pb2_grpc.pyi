@@ -17,6 +17,9 @@ class AccountServiceStub:
 
     A sign-in gives two tokens. The access token goes with every call and is short-lived; a call or an open stream
     that outlives it ends with TOKEN_EXPIRED. The refresh token is kept on the device and buys new access tokens.
+
+    Three calls revoke the token that they are made with. If the answer to one is lost, send the same request with
+    the same token within ten minutes, and it is answered again.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -33,9 +36,7 @@ class AccountServiceStub:
     SignOutEverywhere: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignOutEverywhereRequest, _accounts_pb2.SignOutEverywhereResponse]
     """Revokes every token of the caller, this call's included, and ends their streams. A guest cannot come back."""
     ChangePassword: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ChangePasswordRequest, _accounts_pb2.ChangePasswordResponse]
-    """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
-    request with the same access token within ten minutes.
-    """
+    """Sets a new password, revokes every token and signs this device in again."""
     Rename: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RenameRequest, _accounts_pb2.RenameResponse]
     """Changes the caller's display name."""
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.DeleteAccountRequest, _accounts_pb2.DeleteAccountResponse]
@@ -52,6 +53,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A sign-in gives two tokens. The access token goes with every call and is short-lived; a call or an open stream
     that outlives it ends with TOKEN_EXPIRED. The refresh token is kept on the device and buys new access tokens.
+
+    Three calls revoke the token that they are made with. If the answer to one is lost, send the same request with
+    the same token within ten minutes, and it is answered again.
     """
 
     @_abc_1.abstractmethod
@@ -108,9 +112,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.ChangePasswordRequest,
         context: _aio.ServicerContext[_accounts_pb2.ChangePasswordRequest, _abc.Awaitable[_accounts_pb2.ChangePasswordResponse]],
     ) -> _abc.Awaitable[_accounts_pb2.ChangePasswordResponse]:
-        """Sets a new password, revokes every token and signs this device in again. If the answer is lost, send the same
-        request with the same access token within ten minutes.
-        """
+        """Sets a new password, revokes every token and signs this device in again."""
 
     @_abc_1.abstractmethod
     def Rename(

@@ -1,0 +1,1 @@
+"""The RPC handlers, one module for each service of the API."""

@@ -1,0 +1,1 @@
+"""What is written to players, and how it reaches them."""

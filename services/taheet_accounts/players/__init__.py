@@ -1,0 +1,1 @@
+"""Accounts, their names and passwords, and the devices that are signed in to them."""

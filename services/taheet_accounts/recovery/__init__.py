@@ -1,0 +1,1 @@
+"""The ways back into an account whose password is forgotten."""

@@ -1,0 +1,1 @@
+"""The tables, and the statements on those that several parts share."""
