@@ -1,6 +1,8 @@
 """What operators set: the secret of the keys, the way that mail goes, and the providers."""
 
+import asyncio
 import json
+from contextlib import closing
 from email.headerregistry import Address
 from random import SystemRandom
 
@@ -8,6 +10,8 @@ import jwt
 import pytest
 from pydantic import ValidationError
 from tests.accounts.mail_server import Mail, MailServer
+from tests.support.services import Services
+from tests.support.waiting import eventually
 
 from taheet_accounts.mail import letters
 from taheet_accounts.mail.transports import Folder, NotSent, Smtp, SmtpServer
@@ -18,6 +22,7 @@ from taheet_accounts.storage.schema import SIGNING_KEYS
 from taheet_accounts.storage.store import Store
 from taheet_accounts.tokens.access import AccessTokens
 from taheet_accounts.tokens.keys import SigningKeys, WrongSecret
+from taheet_launcher.ports import free_port
 from taheet_platform.clock import SYSTEM_CLOCK
 from taheet_platform.database import Database
 from taheet_platform.ids import new_id
@@ -122,3 +127,12 @@ def test_a_wrong_setting_is_named_without_repeating_its_secret(name, value, caus
     with pytest.raises(ValidationError, match=cause) as refused:
         AccountsSettings(service_token="x" * 16, **{name: value})
     assert name in str(refused.value) and "hush" not in str(refused.value)
+
+
+@pytest.mark.slow
+def test_accounts_does_not_start_with_the_wrong_secret_and_says_why(tmp_path):
+    with closing(Services(tmp_path, f"nats://127.0.0.1:{free_port()}")) as services:
+        services.start("accounts", settings={"TAHEET_SIGNING_KEY_SECRET": OLD}).kill()
+        wrong = services.start("accounts", settings={"TAHEET_SIGNING_KEY_SECRET": NEW}, wait=False)
+        asyncio.run(eventually(wrong.process.has_failed))
+    assert "TAHEET_SIGNING_KEY_SECRET is not the secret" in wrong.log() and "Traceback" not in wrong.log()
