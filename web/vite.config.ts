@@ -10,6 +10,8 @@ export default defineConfig({
     // The content security policy allows no data: addresses.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // One script, so that a page which is open during a rollout never asks for a file that has gone.
+    rollupOptions: { output: { inlineDynamicImports: true } },
     reportCompressedSize: false,
     license: { fileName: "licences.txt" },
   },

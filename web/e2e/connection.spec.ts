@@ -101,3 +101,35 @@ test("a guest who is deleted elsewhere can start again", async ({ visit }) => {
   await player.button(signIn.newGuest).click();
   await expect(player.page.locator(".portrait")).toContainText(account.guest.en);
 });
+
+test.describe("during a rollout", () => {
+  const isScriptOrStyles = (path: string) => /^\/assets\/.*\.(js|css)/.test(path);
+  const pageLoads = ({ asked }: Ingress) => asked.filter((path) => path === "/").length;
+
+  test("a page whose script and styles meet an old pod asks again, with no reload", async ({ visit, ingress }) => {
+    ingress.lacks = (path) => isScriptOrStyles(path) && !path.endsWith("try=3");
+    const player = await visit("ar", { through: ingress.url });
+    await player.page.goto("/");
+    await expect(player.page.locator(".top")).toHaveCSS("display", "flex");
+    await player.button(home.playNow).click();
+    await expect(player.hand).toHaveCount(13);
+    expect(pageLoads(ingress)).toBe(1);
+  });
+
+  test("a page whose files have gone for good reloads itself", async ({ visit, ingress }) => {
+    ingress.lacks = (path) => isScriptOrStyles(path) && pageLoads(ingress) === 1;
+    const player = await visit("en", { through: ingress.url });
+    await player.page.goto("/");
+    await expect(player.button(home.playNow)).toBeVisible();
+    expect(pageLoads(ingress)).toBe(2);
+  });
+
+  test("a page that no reload mends stops reloading and says so", async ({ visit, ingress }) => {
+    ingress.lacks = isScriptOrStyles;
+    const { page } = await visit("en", { through: ingress.url });
+    await page.goto("/");
+    await expect(page.getByRole("alert")).toContainText("could not be loaded");
+    await expect(page.getByRole("alert")).toBeVisible();
+    expect(pageLoads(ingress)).toBe(3);
+  });
+});
