@@ -2,9 +2,11 @@
 
 NPM := npm --prefix web --silent
 TAHEET_CHROMIUM ?= chromium
-export TAHEET_CHROMIUM
+GECKODRIVER_HOME := $(CURDIR)/.cache/geckodriver
+TAHEET_GECKODRIVER ?= $(or $(shell command -v geckodriver),$(GECKODRIVER_HOME)/bin/geckodriver)
+export TAHEET_CHROMIUM TAHEET_GECKODRIVER
 
-.PHONY: web web-api chromium lint-web verify-web
+.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-browsers
 
 lints: lint-web
 verify-extra: verify-web
@@ -26,13 +28,24 @@ lint-web: web-api
 	$(NPM) run lint
 	$(NPM) test
 
+apt_install = { as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get update -q && \
+	$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(1); }
+
 chromium:
-	@command -v "$(TAHEET_CHROMIUM)" >/dev/null || { \
-		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$as_root apt-get update -q && \
-		$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends chromium; } || \
+	@command -v "$(TAHEET_CHROMIUM)" >/dev/null || $(call apt_install,chromium) || \
 		{ echo "Install Chromium, or name its program in TAHEET_CHROMIUM." >&2; exit 1; }
+
+firefox-webkit:
+	@(for program in firefox-esr WebKitWebDriver xvfb-run xauth; do command -v $$program || exit; done) >/dev/null || \
+		$(call apt_install,firefox-esr webkit2gtk-driver xvfb xauth) || \
+		{ echo "Install firefox-esr, webkit2gtk-driver, xvfb and xauth." >&2; exit 1; }
+	@command -v "$(TAHEET_GECKODRIVER)" >/dev/null || \
+		micromamba create -qy -p $(GECKODRIVER_HOME) -c conda-forge geckodriver || \
+		{ echo "Put Mozilla's geckodriver on the PATH, or install micromamba to have it fetched." >&2; exit 1; }
 
 verify-web: web-api chromium ## Check the committed build, then play in a real browser
 	cd web && node scripts/check-build.mjs
 	$(NPM) run e2e
+
+verify-browsers: web-api firefox-webkit ## The main journeys in Firefox and WebKit; ARGS="--project webkit" runs one
+	$(NPM) run e2e:webdriver -- $(ARGS)

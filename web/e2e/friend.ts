@@ -59,6 +59,14 @@ export class Friend {
     return friend;
   }
 
+  /** The player whose sign-in a browser has stored. */
+  static async resume(stored: string): Promise<Friend> {
+    const { name, refreshToken } = JSON.parse(stored);
+    const friend = new Friend(name);
+    friend.accessToken = (await friend.accounts.refreshToken({ refreshToken })).accessToken;
+    return friend;
+  }
+
   /** This player's sign-in, as release 0.1.0 kept it in a browser. */
   storage(): { name: string; value: string }[] {
     const { playerId, name, username, accessToken, refreshToken } = this;

@@ -15,7 +15,11 @@ export const SCREEN_SIZES = [
   ["en", DESKTOP],
 ] as const;
 
-type Words = Record<Language, string>;
+export type Words = Record<Language, string>;
+
+/** Matches a phrase whatever fills its slots. */
+export const pattern = (text: string) =>
+  new RegExp(text.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{\w+\}/g, ".*"));
 
 /** One person with a browser of their own, who finds things by what they are called in their language. */
 export class Visitor {
@@ -24,10 +28,7 @@ export class Visitor {
     readonly language: Language,
   ) {}
 
-  /** Matches a phrase whatever fills its slots. */
-  says(words: Words): RegExp {
-    return new RegExp(words[this.language].replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{\w+\}/g, ".*"));
-  }
+  says = (words: Words) => pattern(words[this.language]);
 
   button = (words: Words) => this.page.getByRole("button", { name: this.says(words) }).last();
   link = (words: Words) => this.page.getByRole("link", { name: this.says(words) }).first();
