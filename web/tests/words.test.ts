@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { create } from "@bufbuild/protobuf";
 import { afterEach, expect, test } from "vitest";
 import { HintSchema, PhraseSchema } from "../src/gen/taheet/table/v1/room_pb";
-import { clock, signed } from "../src/language/format";
+import { clock, countdown, signed } from "../src/language/format";
 import { chosenLanguage, preferredLanguage } from "../src/language/language";
 import type { Phrase } from "../src/language/phrase";
 import { cardCount, cardsTaken } from "../src/words/cards";
@@ -84,4 +84,9 @@ test("names, signed numbers and clocks are isolated from the sentence around the
 
 test("the language follows the browser, and is Arabic otherwise", () => {
   expect([["en-GB", "ar"], ["fr", "ar-SA", "en"], ["fr"], []].map(preferredLanguage)).toEqual(["en", "ar", "ar", "ar"]);
+});
+
+test("a countdown shows nought only when the time has come", () => {
+  const shown = [97_000, 59_001, 1, 0, -5].map((ms) => countdown(ms).slice(1, -1));
+  expect(shown).toEqual(["1:37", "1:00", "0:01", "0:00", "0:00"]);
 });

@@ -10,6 +10,7 @@ import { Form } from "../parts/fields";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { Obstacle, obstacleTo } from "../parts/WayOn";
+import type { Place } from "../player/Concerns";
 import { isGathering, lounge as myLounge, status } from "../player/store";
 import { home, lounge as words } from "../words/lobby";
 import { explain, reasonText } from "../words/reasons";
@@ -93,9 +94,9 @@ function Door({ lounge }: { lounge: Lounge }) {
   }
 }
 
-function Gone({ text }: { text: string }) {
+function Gone({ text, shows }: { text: string; shows?: Place }) {
   return (
-    <Page title="Lounge" back="/lounges" shows="lapse">
+    <Page title="Lounge" back="/lounges" shows={shows}>
       <Empty text={text}>
         <Elsewhere />
       </Empty>
@@ -123,19 +124,21 @@ export function Invitation({ address }: { address: string }) {
 
   if (inside) return <Waiting lounge={inside} />;
   if (lapse?.loungeId === lounge?.loungeId && lapse?.reason === Reason.REMOVED_BY_HOST) {
-    return <Gone text={reasonText("REMOVED_BY_HOST")} />;
+    return <Gone text={reasonText("REMOVED_BY_HOST")} shows="lapse" />;
   }
   const refusal = error ?? found.error;
   if (refusal !== undefined && !isPassing(refusal) && !refusedWith(refusal, "RATE_LIMITED")) {
     return <Gone text={explain(refusal)} />;
   }
+  // A member is not shown the door for the moment that their status takes.
+  const shown = lounge && (status.value || !isMember(lounge)) ? lounge : undefined;
   return (
     <Page
       title={lounge ? loungeName(lounge) : "Lounge"}
       back="/lounges"
       shows={rematch && rematch.loungeId === lounge?.loungeId ? "offer" : undefined}
     >
-      <Loaded from={{ ...found, data: lounge }}>
+      <Loaded from={{ ...found, data: shown }}>
         {(lounge) => (
           <>
             <div class="panel stack">

@@ -1,32 +1,33 @@
-import { create } from "@bufbuild/protobuf";
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { Speed } from "../gen/taheet/game/v1/game_pb";
-import { type LoungeSettings, LoungeSettingsSchema } from "../gen/taheet/matchmaking/v1/lounge_pb";
+import type { LoungeSettings } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { whole } from "../language/format";
 import { Choice, Form, Stepper, Switch, Text } from "../parts/fields";
-import { useKept } from "../router";
 import { common, speeds } from "../words/common";
 import { lounge } from "../words/lobby";
+import { draft } from "./draft";
 import { GuestName, keepGuestName } from "./GuestName";
 
 const STAKES = [0, 50, 100, 250, 500];
-const DEFAULTS = create(LoungeSettingsSchema, { seats: 4, stages: 3, speed: Speed.NORMAL, spectatorsAllowed: true });
 
 interface Props {
+  /** Left out for a new Lounge. */
   initial?: LoungeSettings;
   action: string;
   onSubmit(settings: LoungeSettings): Promise<unknown>;
 }
 
-export function SettingsForm({ initial = DEFAULTS, action, onSubmit }: Props) {
-  // Only a new Lounge's form is kept for Back: an open one's settings may have changed since.
-  const [draft, edited] = [useKept("settings", DEFAULTS), useState(initial)];
-  const [settings, setSettings] = initial === DEFAULTS ? draft : edited;
-  const change = (part: Partial<LoungeSettings>) => setSettings((old) => ({ ...old, ...part }));
-  const stakes = [...new Set([...STAKES, Number(initial.stake)])].sort((a, b) => a - b);
+export function SettingsForm({ initial, action, onSubmit }: Props) {
+  const [form] = useState(() => (initial ? signal(initial) : draft));
+  const settings = form.value;
+  const change = (part: Partial<LoungeSettings>) => {
+    form.value = { ...form.value, ...part };
+  };
+  const stakes = [...new Set([...STAKES, Number(initial?.stake ?? 0)])].sort((a, b) => a - b);
   return (
     <Form action={action} onSubmit={(field) => keepGuestName(field).then(() => onSubmit(settings))}>
-      {initial === DEFAULTS && <GuestName />}
+      {!initial && <GuestName />}
       <Text
         label={lounge.name()}
         dir="auto"

@@ -84,7 +84,7 @@ interface Props {
 
 /** The frame of every screen but the table. */
 export function Page({ title, back, wide, shows, children }: Props) {
-  const offersSignIn = !isRegistered.value && path.value !== "/sign-in";
+  const offersSignIn = !isRegistered.value && !/^\/(sign-in|account\/)/.test(path.value);
   return (
     <div class="page">
       <header class={offersSignIn && playerId.value ? "top crowded" : "top"}>

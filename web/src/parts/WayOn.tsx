@@ -4,6 +4,7 @@ import { newId } from "../api/id";
 import { economy } from "../api/services";
 import { isRegistered } from "../api/session";
 import { countdown, signed } from "../language/format";
+import { dropDraftStake } from "../lounge/draft";
 import { refreshWallet, wallet } from "../player/store";
 import { andBack } from "../router";
 import { playSound } from "../table/sound";
@@ -51,7 +52,7 @@ export function FreePlay() {
       <a class="button" href="/practice">
         {waysOn.practice()}
       </a>
-      <a class="button" href="/lounges/new">
+      <a class="button" href="/lounges/new" onClick={dropDraftStake}>
         {waysOn.freeLounge()}
       </a>
     </div>

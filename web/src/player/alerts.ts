@@ -11,6 +11,7 @@ import { go, path } from "../router";
 import { playSound } from "../table/sound";
 import { concerns, rematch } from "../words/lobby";
 import { reasonText } from "../words/reasons";
+import { lookedAtLast } from "./feed";
 import { isGathering, lounge, status, ticket, turnAway } from "./store";
 
 // The stream tells when a turn begins but not when it passes, and no clock gives longer than this.
@@ -55,7 +56,7 @@ function takeToTable(room: string): void {
     playSound("deal");
   } else if (!waitingHere) notify(concerns.matchStarted());
   // Every hidden tab hears of the match, and each that went to the table would take a connection.
-  if (waitingHere || !document.hidden) go(table, { replace: waitingHere });
+  if (!document.hidden || (waitingHere && lookedAtLast.peek())) go(table, { replace: waitingHere });
 }
 
 export function raiseAlerts(): void {

@@ -26,6 +26,9 @@ const REFUSED_PAUSE_MS = 5000;
 // The server's clock is known here only to within the network's delay.
 const NEW_DAY_GRACE_MS = 2000;
 
+/** This tab is the one that the player looked at last. */
+export const lookedAtLast = signal(false);
+
 const pauses = signal(0);
 const pageShown = signal(true);
 const ticketId = computed(() => store.ticket.value?.ticketId);
@@ -120,6 +123,9 @@ function feed(player: string): () => void {
   tabs.claim();
   const stops = [
     effect(awaitNewDay),
+    tabs.holding.subscribe((holding) => {
+      lookedAtLast.value = holding;
+    }),
     effect(() => (tabs.holding.value ? keepUp((stop) => watchEvents(tabs, stop)) : undefined)),
     effect(() =>
       tabs.holding.value && (ticketId.value || loungeId.value) ? keepUp((stop) => watchPlace(tabs, stop)) : undefined,
