@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { BotLevel } from "../src/gen/taheet/game/v1/game_pb";
 import { account } from "../src/words/account";
-import { botNames, common, levels } from "../src/words/common";
+import { common, levels } from "../src/words/common";
 import { concerns, home, lounge, rematch, waysOn } from "../src/words/lobby";
 import { reasons } from "../src/words/reasons";
 import { table } from "../src/words/table";
@@ -105,6 +105,7 @@ test("a host's double tap removes one member, a removal changes the code, and bo
     await host.button(levels[BotLevel.EASY]).click();
     await expect(members(host)).toHaveCount(count);
   }
+  const bots = (await members(host).allInnerTexts()).slice(-2);
   await host.inspect("lounge-host");
   const removed = await visit("en", { as: first });
   await removed.page.goto(page.url());
@@ -138,7 +139,6 @@ test("a host's double tap removes one member, a removal changes the code, and bo
   await expect(host.text(lounge.private)).toBeVisible();
   await host.inspect("lounges-own");
   await page.getByRole("link", { name: "مجلسنا" }).click();
-  const bots = [botNames[1]?.ar ?? "", botNames[2]?.ar ?? ""];
   await expect(members(host)).toContainText(["Omar", ...bots]);
   await host.pressInSight(host.button(lounge.start));
   for (const bot of bots) await expect(page.locator(".seat .name", { hasText: bot })).toBeVisible();

@@ -1,8 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { test as base, expect } from "@playwright/test";
 import { Builder, By, type WebDriver, type WebElement } from "selenium-webdriver";
-import { findFreePort } from "selenium-webdriver/net/portprober.js";
-import { DriverService } from "selenium-webdriver/remote/index.js";
 import type { Language } from "../../src/language/language";
 import { state } from "../system";
 import { pattern, type Words } from "../visitor";
@@ -91,21 +92,30 @@ export class Browser {
   }
 }
 
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
 export const test = base.extend<object, { person: Browser }>({
   person: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use, { project }) => {
       const engine = ENGINES[project.name as keyof typeof ENGINES];
-      const port = await findFreePort("127.0.0.1");
-      const service = new DriverService(engine.driver, { port, args: [`--port=${port}`], hostname: "127.0.0.1" });
+      const port = await freePort();
+      const address = `http://127.0.0.1:${port}`;
+      const service = spawn(engine.driver, [`--port=${port}`], { stdio: "ignore" });
       try {
-        const address = await service.start(PATIENCE_MS);
+        await expect(() => fetch(`${address}/status`)).toPass({ timeout: PATIENCE_MS });
         const driver = await new Builder().usingServer(address).withCapabilities(engine.capabilities).build();
         await driver.manage().window().setRect(WINDOW);
         await use(new Browser(driver, project.name));
         await driver.quit();
       } finally {
-        await service.kill();
+        service.kill();
       }
     },
     { scope: "worker" },

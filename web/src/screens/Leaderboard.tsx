@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { useLoad, usePages } from "../api/hooks";
+import { usePages } from "../api/hooks";
 import { ranking } from "../api/services";
 import { playerId } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
@@ -19,9 +19,9 @@ export function Leaderboard() {
   const [view, setView] = useKept<"top" | "me">("view", "top");
   const [season, setSeason] = useKept("season", 0);
   const [seasons, setSeasons] = useKept<Season[]>("seasons", []);
-  useLoad(async (signal) => setSeasons((await ranking.listSeasons({ pageSize: 100 }, { signal })).seasons));
   const shown = seasons.find(({ number }) => number === season) ?? seasons[0];
   const rows = usePages(async (pageToken) => {
+    if (!seasons.length) setSeasons((await ranking.listSeasons({ pageSize: 100 })).seasons);
     const around = view === "me" && !pageToken;
     const page = await (around
       ? ranking.getLeaderboardAroundMe({ season })

@@ -135,7 +135,7 @@ export const emptySeats = counted(
 export const rematch = {
   offer: phrase("Rematch", "إعادة المباراة"),
   offeredBy: phrase("{name} offers a rematch", "عرض من {name} لإعادة المباراة"),
-  accept: phrase("Accept the rematch", "اقبل الإعادة"),
+  accept: phrase("Accept the rematch", "اقبل العرض"),
   decline: phrase("Decline", "اعتذر"),
   declined: phrase("You declined the rematch.", "اعتذرت عن إعادة المباراة."),
   withdrawn: phrase("The rematch is no longer on offer.", "لم يعد عرض إعادة المباراة قائمًا."),

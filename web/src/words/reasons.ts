@@ -8,6 +8,7 @@ const serverDown = phrase(
   "The server is down for a moment. It is not your connection.",
   "الخادم متوقف مؤقتًا، والخلل ليس في اتصالك.",
 );
+const outOfDate = phrase("This page is out of date. Reload it.", "هذه الصفحة قديمة. أعد تحميلها.");
 const notEnoughCoins = phrase("Not enough coins to cover the stake.", "الكوينز لا تكفي لتغطية الرهان.");
 const needsAccount = phrase("A Lounge with a stake needs an account.", "اللعب برهان في Lounge يتطلب حسابًا.");
 const dailyLimit = phrase(
@@ -24,6 +25,7 @@ export const reasons: Record<string, Phrase> = {
   TOKEN_EXPIRED: signInAgain,
   TOKEN_REVOKED: signInAgain,
   OPERATOR_ONLY: phrase("Only an operator can do that.", "هذا الإجراء للمشرفين فقط."),
+  ROLE_TOO_LOW: phrase("Your role does not allow that.", "صلاحياتك لا تسمح بهذا الإجراء."),
   SERVICE_ONLY: phrase("That is not open to players.", "هذا الإجراء غير متاح للاعبين."),
   INVALID_FIELD: phrase(
     "Something entered is not valid. Check it and try again.",
@@ -39,7 +41,8 @@ export const reasons: Record<string, Phrase> = {
     "The game is open in too many tabs. Close some.",
     "اللعبة مفتوحة في نوافذ كثيرة. أغلق بعضها.",
   ),
-  UNKNOWN_METHOD: phrase("This page is out of date. Reload it.", "هذه الصفحة قديمة. أعد تحميلها."),
+  UNKNOWN_METHOD: outOfDate,
+  CLIENT_TOO_OLD: outOfDate,
   UNAVAILABLE: serverDown,
   OVERLOADED: phrase("All tables are full right now. Try again shortly.", "كل الطاولات مشغولة الآن. حاول بعد قليل."),
   INTERNAL: phrase("Something went wrong on our side. Try again.", "حدث خطأ من جهتنا. حاول مرة أخرى."),
