@@ -105,7 +105,7 @@ test("in a Lounge bots keep their names, an answer stays, and the clock is the s
   await expect(page.getByRole("timer")).toHaveText(/^(5\d\d|600)$/);
 });
 
-test("a reconnection leaves the seat with the stand-in, and “I am back” takes it", async ({ visit }) => {
+test("a lost connection covers no seat, and “I am back” takes the seat from the stand-in", async ({ visit }) => {
   const [self, other] = [await Friend.guest("سلمى"), await Friend.guest("سلمى")];
   // The other never plays, so the match is still there to come back to.
   const lounge = await self.open({ seats: 2 });
