@@ -17,7 +17,9 @@ async function freePort(): Promise<number> {
 export async function startOutsideServices(): Promise<{ settings: Record<string, string>; stop(): Promise<void> }> {
   const port = await freePort();
   const issuer = `http://127.0.0.1:${port}`;
-  const provider = spawn("../.venv/bin/oidc-provider-mock", ["--port", String(port)], { stdio: "ignore" });
+  const provider = spawn("../.venv/bin/python", ["../tests/accounts/provider.py", "--port", String(port)], {
+    stdio: "ignore",
+  });
   const exited = once(provider, "exit");
   const stop = async () => {
     provider.kill("SIGTERM");
@@ -31,6 +33,6 @@ export async function startOutsideServices(): Promise<{ settings: Record<string,
     }
     await sleep(200);
   }
-  const providers = [{ id: "local", name: "Local", issuer, client_id: "taheet", client_secret: "for tests" }];
+  const providers = [{ id: "local", name: "Local", issuer, client_id: "taheet", client_secret: "x" }];
   return { settings: { TAHEET_OIDC_PROVIDERS: JSON.stringify(providers) }, stop };
 }

@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import type { Phrase } from "../src/language/phrase";
@@ -11,13 +10,6 @@ import { dataFolder } from "./system";
 import { DESKTOP, test, type Visitor } from "./visitor";
 
 const NEW_PASSWORD = "كلمة مرور أخرى";
-const READ_MAIL = `
-import email, email.policy, pathlib, sys
-for path in pathlib.Path(sys.argv[1]).glob("*.eml"):
-    mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-    if sys.argv[2] in mail["To"]:
-        print(mail.get_body(["plain"]).get_content())
-`;
 
 const refusal = (code: string) => accountReasons[code] as Phrase;
 const keptSession = ({ page }: Visitor) =>
@@ -25,10 +17,14 @@ const keptSession = ({ page }: Visitor) =>
 const playerIdOf = async (visitor: Visitor) => (await keptSession(visitor))?.playerId;
 
 async function mailedLink(address: string, page: "verify" | "reset"): Promise<string> {
+  const folder = join(dataFolder(), "mail");
   const find = () =>
-    execFileSync("../.venv/bin/python", ["-X", "utf8", "-c", READ_MAIL, join(dataFolder(), "mail"), address], {
-      encoding: "utf8",
-    }).match(`http\\S+/account/${page}#token=[\\w.-]+`)?.[0] ?? "";
+    (existsSync(folder) ? readdirSync(folder) : [])
+      .filter((name) => name.endsWith(".eml"))
+      .map((name) => readFileSync(join(folder, name), "utf8"))
+      .filter((mail) => mail.includes(`To: ${address}`))
+      .join("\n")
+      .match(`http\\S+/account/${page}#token=[\\w.-]+`)?.[0] ?? "";
   await expect.poll(find).not.toBe("");
   return find();
 }
@@ -56,13 +52,8 @@ async function errand(player: Visitor, open: Record<"ar" | "en", string>, passwo
 
 /** Presses a button that leads to the provider, and answers its page as `subject`, or turns back. */
 async function atProvider({ page }: Visitor, press: () => Promise<void>, subject?: string): Promise<void> {
-  // The provider's page links to a style sheet on the internet.
-  await page.route(
-    ({ hostname }) => !["127.0.0.1", "localhost"].includes(hostname),
-    (route) => route.abort(),
-  );
   await press();
-  if (subject) await page.getByPlaceholder("sub").fill(subject);
+  if (subject) await page.locator('[name="sub"]').fill(subject);
   await page.getByRole("button", { name: subject ? "Authorize" : "Deny" }).click();
 }
 

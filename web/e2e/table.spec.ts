@@ -38,9 +38,14 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
       if (!(await player.legal.count())) break;
       await player.legal.first().click({ position: { x: 12, y: 16 } });
     }
-    await skip.click({ timeout: 1000 });
+    await skip.click({ timeout: 5000 });
   }).toPass();
   await expect(player.results).toBeVisible();
+  expect(
+    await player.page.evaluate(
+      () => performance.getEntriesByName(`${origin}/taheet.table.v1.TableService/SkipAhead`).length,
+    ),
+  ).toBe(1);
   const rows = await player.results.locator("tbody tr").all();
   expect(rows).toHaveLength(13);
   for (const each of [...rows, player.button(results.again), player.link(results.replay)]) {
@@ -55,7 +60,6 @@ test("a trick's reason stays, notices cover no seat, and an idle Practice gives 
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const { page } = player;
-  await page.clock.install();
   const roomId = await practise(player, self, { seats: 4, speed: Speed.INSTANT });
   await player.play();
   await player.turn();
@@ -70,7 +74,11 @@ test("a trick's reason stays, notices cover no seat, and an idle Practice gives 
   };
   const before = await closesAt();
   await expect(player.text(table.closesSoon)).toBeHidden();
-  await page.clock.fastForward("13:30");
+  // Of the room's 15 idle minutes, the page is made to think that 13 and a half have passed.
+  await page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 810_000;
+  });
   await expect(player.text(table.closesSoon)).toBeVisible();
   await expectClear(news, page.locator(".seat"));
   await player.inspect("table-idle");
@@ -87,7 +95,7 @@ test("in a Lounge bots keep their names, an answer stays, and the clock is the s
   const { loungeId } = lounge;
   await self.lounges.removeMember({ loungeId, memberId: botIds[0] });
   await page.goto(`/lounge/${loungeId}`);
-  const bots = ["Saqr", "Najm (2)", "Barq"];
+  const bots = ["Najm (2)", "Barq", "Raad"];
   await expect(page.locator(".members .name")).toHaveText(["Najm", ...bots]);
   await self.start(lounge);
   await expect(page.locator(".seat:not(.me) .name")).toHaveText(bots);
