@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable, Sequence
 
 from taheet_economy import metrics, store
-from taheet_economy.escrow import Ending, HoldRequest, HoldResult, State, conclude, hold
-from taheet_economy.ledger import SYSTEM_ACCOUNTS, Cause, Entry, Ledger
+from taheet_economy.daily_bonus import DailyBonus
+from taheet_economy.escrow import Ending, HoldRequest, HoldResult, State, WinningsLimit, conclude, hold
+from taheet_economy.ledger import SYSTEM_ACCOUNTS, Cause, Entry, Grant, Ledger
 from taheet_economy.refusals import EconomyReason
 from taheet_economy.settings import EconomySettings
-from taheet_economy.store import Grant
-from taheet_economy.wallet import Wallet, day_of, next_day_ms
+from taheet_economy.wallet import DAY_MS, Wallet, day_of, next_day_ms
 from taheet_platform.database import Database
 from taheet_platform.metrics import unknown_on_failure
 from taheet_platform.refusals import Refusal
@@ -31,6 +31,7 @@ class Bank:
         self._check_after_ms = round(settings.hold_check_seconds * 1000)
         self.settings = settings
         self.now_ms = now_ms
+        self.bonus = DailyBonus(database, settings.daily_bonus)
 
     async def wallet(self, player_id: str) -> Wallet:
         """A wallet is opened, with the starting coins, the first time that it is needed."""
@@ -51,7 +52,7 @@ class Bank:
             found = await store.read_wallets(connection, player_ids)
         return [found.get(each) or Wallet(each, self.settings.starting_coins) for each in player_ids]
 
-    async def history(self, player_id: str, before: int | None, limit: int) -> list[tuple[Entry, str]]:
+    async def history(self, player_id: str, before: int | None, limit: int) -> list[tuple[Entry, str, str]]:
         await self.wallet(player_id)
         async with self._database.read() as connection:
             return await store.read_history(connection, player_id, before, limit)
@@ -67,25 +68,28 @@ class Bank:
             wallet = _unless_closed(ledger.wallets[player_id])
             if wallet.may_claim_bonus(now):
                 wallet.bonus_day, wallet.bonus_claim_id = day_of(now), claim_id
-                ledger.issue(
-                    Cause.DAILY_BONUS, f"{player_id}:{day_of(now)}", player_id, self.settings.daily_bonus
-                )
+                ledger.issue(Cause.DAILY_BONUS, f"{player_id}:{day_of(now)}", player_id, self.bonus.coins)
             elif not claim_id or claim_id != wallet.bonus_claim_id:
                 raise Refusal(EconomyReason.BONUS_ALREADY_CLAIMED, next_at_ms=next_day_ms(now))
         self._report(ledger)
         return wallet
 
-    async def grant(self, grant: Grant, operator_address: str = "") -> tuple[Wallet, bool]:
+    async def grant(
+        self, grant: Grant, operator_address: str = "", action_id: str = ""
+    ) -> tuple[Wallet, bool]:
         """The wallet, and whether an earlier call had paid the grant."""
         now = self.now_ms()
         async with store.transaction(self._database) as writing:
-            earlier = await writing.add_grant(grant, operator_address, now)
+            earlier = await writing.add_grant(grant, operator_address, action_id, now)
             if earlier not in (None, grant):
                 raise Refusal(EconomyReason.GRANT_ID_REUSED)
             async with writing.ledger([grant.player_id], now) as ledger:
                 ledger.open_new_wallets(self.settings.starting_coins)
                 wallet = _unless_closed(ledger.wallets[grant.player_id])
                 if earlier is None:
+                    if wallet.available + grant.coins < 0:
+                        message = f"The player has only {wallet.available} coins that are not at stake."
+                        raise Refusal(EconomyReason.NOT_ENOUGH_COINS, message, available=wallet.available)
                     ledger.issue(Cause.GRANT, grant.grant_id, grant.player_id, grant.coins)
         self._report(ledger)
         if earlier is None:
@@ -132,8 +136,13 @@ class Bank:
             async with writing.ledger(
                 (each for terms in held for each in terms.players), self.now_ms()
             ) as ledger:
+                limit = WinningsLimit(
+                    self.settings.daily_winnings_limit, await self._new_players(writing, ledger)
+                )
                 done = [
-                    escrows[each.room_id] for each in endings if conclude(ledger, escrows[each.room_id], each)
+                    escrows[each.room_id]
+                    for each in endings
+                    if conclude(ledger, escrows[each.room_id], each, limit)
                 ]
         self._report(ledger)
         for escrow in done:
@@ -151,6 +160,7 @@ class Bank:
         ):
             for player_id in player_ids:
                 ledger.close_wallet(player_id)
+            await writing.forget_reasons(player_ids)
 
     async def rooms_to_check(self, limit: int) -> list[str]:
         async with self._database.read() as connection:
@@ -162,13 +172,23 @@ class Bank:
                 if escrow.state is State.HELD:
                     escrow.check_at_ms = self.now_ms() + self._check_after_ms
 
-    async def measure_holds(self) -> None:
+    async def measure_holds(self) -> int:
+        """Returns the coins at stake."""
         with unknown_on_failure(metrics.HOLDS_OPEN, metrics.COINS_IN_ESCROW, metrics.OLDEST_HOLD):
             async with self._database.read() as connection:
                 rooms, coins, oldest_at_ms = await store.open_holds(connection)
         metrics.HOLDS_OPEN.set(rooms)
         metrics.COINS_IN_ESCROW.set(coins)
         metrics.OLDEST_HOLD.set((self.now_ms() - oldest_at_ms) / 1000 if oldest_at_ms else 0)
+        return coins
+
+    async def _new_players(self, writing: store.Transaction, ledger: Ledger) -> frozenset[str]:
+        settings = self.settings
+        used = [
+            each.player_id for each in ledger.wallets.values() if each.entries >= settings.new_wallet_entries
+        ]
+        old = await writing.opened_before(used, ledger.now_ms - round(settings.new_wallet_days * DAY_MS))
+        return frozenset(ledger.wallets.keys() - old)
 
     def _report(self, committed: Ledger) -> None:
         metrics.count_entries(committed.entries)

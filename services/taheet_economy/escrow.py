@@ -6,6 +6,7 @@ keeps a hold that arrives late from being taken for a room that was already give
 
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 
 from taheet_economy.ledger import HOUSE, Cause, Change, Ledger
 from taheet_economy.wallet import Wallet
@@ -122,8 +123,8 @@ class Payout:
 
     terms: Terms
     coins: dict[str, int]
-    # Of each player's coins, those that count towards the daily limit.
-    limited: dict[str, int]
+    # For each player who gained: what their stages' winnings were paid by, a player or the house.
+    won_from: dict[str, dict[str, Fraction]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,11 +135,18 @@ class Ending:
     payout: Payout | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class WinningsLimit:
+    coins: int
+    # Accounts are free, so what a new one loses may be a gift from its owner's other hand.
+    new_players: frozenset[str]
+
+
 class UnfitResult(Exception):
     """A result that contradicts itself or the ledger. Nothing of it was applied."""
 
 
-def conclude(ledger: Ledger, escrow: Escrow, ending: Ending) -> bool:
+def conclude(ledger: Ledger, escrow: Escrow, ending: Ending, limit: WinningsLimit) -> bool:
     """Settle or refund a room. False if that was done before."""
     state = State.SETTLED if ending.payout else State.REFUNDED
     if escrow.state is state:
@@ -146,7 +154,7 @@ def conclude(ledger: Ledger, escrow: Escrow, ending: Ending) -> bool:
     if escrow.state in (State.SETTLED, State.REFUNDED):
         raise UnfitResult(f"room {escrow.room_id} cannot be {state}: it was {escrow.state}")
     if ending.payout:
-        _settle(ledger, escrow, ending.payout)
+        _settle(ledger, escrow, ending.payout, limit)
     elif escrow.terms:
         returned = Change(escrow.terms.per_player, -escrow.terms.per_player)
         ledger.transfer(Cause.REFUND, escrow.room_id, dict.fromkeys(escrow.terms.players, returned))
@@ -156,7 +164,7 @@ def conclude(ledger: Ledger, escrow: Escrow, ending: Ending) -> bool:
     return True
 
 
-def _settle(ledger: Ledger, escrow: Escrow, payout: Payout) -> None:
+def _settle(ledger: Ledger, escrow: Escrow, payout: Payout, limit: WinningsLimit) -> None:
     terms = payout.terms
     if escrow.terms is None:
         if terms.stake:
@@ -172,5 +180,20 @@ def _settle(ledger: Ledger, escrow: Escrow, payout: Payout) -> None:
     if terms.bots:
         changes[HOUSE] = Change(-sum(payout.coins.values()))
     ledger.transfer(Cause.SETTLEMENT, escrow.room_id, changes)
-    for player_id, coins in payout.limited.items():
-        ledger.wallets[player_id].count_winnings(coins, ledger.now_ms)
+    for player_id in payout.won_from:
+        _count_winnings(ledger, escrow.room_id, player_id, payout, limit)
+
+
+def _count_winnings(
+    ledger: Ledger, room_id: str, player_id: str, payout: Payout, limit: WinningsLimit
+) -> None:
+    """Losses in other matches do not lower the count, or coins could be passed on and won all over again."""
+    wallet, gained, sources = ledger.wallets[player_id], payout.coins[player_id], payout.won_from[player_id]
+    from_new = sum(coins for source, coins in sources.items() if source in limit.new_players)
+    counted = gained
+    if payout.terms.kind is RoomKind.RANKED:
+        counted = min(gained, int(from_new + sources.get(HOUSE, 0)))
+    over = wallet.won_today(ledger.now_ms) + counted - limit.coins
+    if withheld := max(0, min(int(from_new), counted, over)):
+        ledger.withhold(room_id, player_id, withheld)
+    wallet.count_winnings(counted - withheld, ledger.now_ms)

@@ -50,6 +50,22 @@ class Entry:
     created_at_ms: int
 
 
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """Coins between the treasury and a wallet that need a recorded reason. Negative ones leave the wallet."""
+
+    grant_id: str
+    player_id: str
+    coins: int
+    reason: str
+    room_id: str | None = None
+
+
+def withholding_id(room_id: str, player_id: str) -> str:
+    """Not hexadecimal, so no operator's grant can have it."""
+    return f"{room_id}:{player_id}"
+
+
 class Ledger:
     """The wallets that one transaction has locked, and the entries that it will write."""
 
@@ -57,6 +73,7 @@ class Ledger:
         self.wallets = {wallet.player_id: wallet for wallet in wallets}
         self.now_ms = now_ms
         self.entries: list[Entry] = []
+        self.withheld: list[Grant] = []
 
     def open_new_wallets(self, starting_coins: int) -> None:
         for wallet in self.wallets.values():
@@ -65,6 +82,11 @@ class Ledger:
 
     def issue(self, cause: Cause, cause_id: str, player_id: str, coins: int) -> None:
         self.transfer(cause, cause_id, {player_id: Change(coins), TREASURY: Change(-coins)})
+
+    def withhold(self, room_id: str, player_id: str, coins: int) -> None:
+        grant = Grant(withholding_id(room_id, player_id), player_id, -coins, "", room_id)
+        self.withheld.append(grant)
+        self.issue(Cause.GRANT, grant.grant_id, player_id, grant.coins)
 
     def close_wallet(self, player_id: str) -> None:
         self.wallets[player_id].closed = True

@@ -4,9 +4,12 @@ The table shares the stakes out, by the rules that the match began under, which 
 what holds under any rules is checked: the coins sum to zero, and no seat loses more than was held for it.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from taheet_economy.escrow import Payout, Terms, UnfitResult
+from taheet_economy.ledger import HOUSE
 from taheet_match.kinds import RoomKind
 
 SEATS = range(2, 14)
@@ -31,24 +34,19 @@ def payout_of(
     if -min(totals) > stake * len(stages):
         raise UnfitResult(f"a seat loses {-min(totals)}, but only {stake * len(stages)} was held for it")
 
-    # Losses in other matches do not lower the count, or coins could be passed on and won all over again.
-    limited = {
-        player_id: totals[seat]
-        if kind is RoomKind.LOUNGE
-        else min(totals[seat], _from_bots(seat, seats, paid))
-        for seat, player_id in people.items()
-        if totals[seat] > 0
-    }
     terms = Terms(kind, stake, len(stages), frozenset(people.values()), len(seats) - len(people))
-    return Payout(terms, {player_id: totals[seat] for seat, player_id in people.items()}, limited)
+    coins = {player_id: totals[seat] for seat, player_id in people.items()}
+    won_from = {
+        player_id: _won_from(seat, seats, paid) for seat, player_id in people.items() if totals[seat] > 0
+    }
+    return Payout(terms, coins, won_from)
 
 
-def _from_bots(seat: int, seats: Sequence[str | None], stages: Sequence[Sequence[int]]) -> int:
+def _won_from(seat: int, seats: Sequence[str | None], stages: Sequence[Sequence[int]]) -> dict[str, Fraction]:
     """Each stage's winnings come from its losers, in proportion to what they lost."""
-    won = 0
-    for coins in stages:
-        if coins[seat] > 0:
-            losses = [(sitter, -each) for sitter, each in zip(seats, coins, strict=True) if each < 0]
-            of_bots = sum(lost for sitter, lost in losses if sitter is None)
-            won += coins[seat] * of_bots // sum(lost for _, lost in losses)
+    won: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for coins in (coins for coins in stages if coins[seat] > 0):
+        losses = [(sitter or HOUSE, -each) for sitter, each in zip(seats, coins, strict=True) if each < 0]
+        for loser, lost in losses:
+            won[loser] += Fraction(coins[seat] * lost, sum(each for _, each in losses))
     return won

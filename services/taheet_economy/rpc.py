@@ -1,24 +1,17 @@
-"""The RPCs for players and for operators."""
+"""The RPCs for players."""
 
 import re
 
 from taheet_economy.bank import Bank
 from taheet_economy.ledger import Cause, Entry
 from taheet_economy.refusals import EconomyReason
-from taheet_economy.store import Grant
 from taheet_economy.wallet import Wallet, next_day_ms
 from taheet_platform import paging
 from taheet_platform.ids import checked_id
-from taheet_platform.peers import Peer
 from taheet_platform.refusals import Refusal, invalid
-from taheet_proto.accounts.v1.internal_pb2 import LookupPlayersRequest
-from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStub
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.economy.v1 import economy_pb2 as pb
-from taheet_proto.economy.v1 import operator_pb2
-from taheet_text import BadText, line
 
-LONGEST_REASON = 200
 _REQUEST_ID = re.compile(r"[0-9a-f]{1,64}")
 _ROOM_CAUSES = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND)
 
@@ -35,24 +28,24 @@ class PlayerHandlers:
             resets_at_ms=next_day_ms(now),
         )
         return pb.GetWalletResponse(
-            wallet=_coins(wallet), daily_bonus=self._bonus(wallet), daily_winnings=winnings
+            wallet=coins_of(wallet), daily_bonus=self._bonus(wallet), daily_winnings=winnings
         )
 
     async def list_entries(self, request: pb.ListEntriesRequest, caller: Caller) -> pb.ListEntriesResponse:
         size = paging.page_size(request.page_size)
         (before,) = paging.read_page_token(request.page_token, int) or (None,)
         found = await self._bank.history(caller.player_id, before, size + 1)
-        entries = [_entry(entry, note) for entry, note in found[:size]]
+        entries = [_entry(*each) for each in found[:size]]
         token = paging.page_token(entries[-1].number) if len(found) > size else ""
         return pb.ListEntriesResponse(entries=entries, next_page_token=token)
 
     async def claim_daily_bonus(
         self, request: pb.ClaimDailyBonusRequest, caller: Caller
     ) -> pb.ClaimDailyBonusResponse:
-        claim_id = request.claim_id and _checked_request_id("claim_id", request.claim_id)
+        claim_id = request.claim_id and checked_request_id("claim_id", request.claim_id)
         wallet = await self._bank.claim_bonus(caller.player_id, claim_id)
         return pb.ClaimDailyBonusResponse(
-            coins=self._bank.settings.daily_bonus, wallet=_coins(wallet), daily_bonus=self._bonus(wallet)
+            coins=self._bank.bonus.coins, wallet=coins_of(wallet), daily_bonus=self._bonus(wallet)
         )
 
     async def get_settlement(
@@ -70,75 +63,42 @@ class PlayerHandlers:
             state=state,
             staked=entries[Cause.HOLD].held_change,
             coins=sum(entry.available_change + entry.held_change for entry in entries.values()),
-            wallet=_coins(await self._bank.wallet(caller.player_id)),
+            withheld=-entries[Cause.GRANT].available_change if Cause.GRANT in entries else 0,
+            wallet=coins_of(await self._bank.wallet(caller.player_id)),
         )
 
     def _bonus(self, wallet: Wallet) -> pb.DailyBonus:
         now = self._bank.now_ms()
         claimable = wallet.may_claim_bonus(now)
         return pb.DailyBonus(
-            coins=self._bank.settings.daily_bonus,
+            coins=self._bank.bonus.coins,
             claimable=claimable,
             next_at_ms=0 if claimable else next_day_ms(now),
         )
 
 
-class OperatorHandlers:
-    def __init__(self, bank: Bank, accounts: Peer) -> None:
-        self._bank = bank
-        self._accounts = accounts
-        self._lookup_players = AccountInternalServiceStub(accounts.channel).LookupPlayers
-
-    async def grant_coins(
-        self, request: operator_pb2.GrantCoinsRequest, caller: Caller
-    ) -> operator_pb2.GrantCoinsResponse:
-        largest = self._bank.settings.largest_grant
-        if not 1 <= request.coins <= largest:
-            raise invalid("coins", f"must be from 1 to {largest}")
-        grant = Grant(
-            _checked_request_id("grant_id", request.grant_id),
-            checked_id("player_id", request.player_id),
-            request.coins,
-            _checked_reason(request.reason),
-        )
-        # Wallets open on first use, so a mistyped id would otherwise be paid without complaint.
-        found = await self._accounts.call(
-            self._lookup_players, LookupPlayersRequest(player_ids=[grant.player_id])
-        )
-        if not found.players:
-            raise Refusal(EconomyReason.NO_SUCH_WALLET)
-        if found.players[0].deleted:
-            raise Refusal(EconomyReason.WALLET_CLOSED)
-        wallet, already_paid = await self._bank.grant(grant, caller.address)
-        return operator_pb2.GrantCoinsResponse(wallet=_coins(wallet), already_paid=already_paid)
-
-
-def _checked_request_id(field: str, text: str) -> str:
+def checked_request_id(field: str, text: str) -> str:
     if not _REQUEST_ID.fullmatch(text):
         raise invalid(field, "must be 1 to 64 lowercase hex digits")
     return text
 
 
-def _checked_reason(text: str) -> str:
-    try:
-        return line(text, LONGEST_REASON)
-    except BadText as error:
-        raise invalid("reason", str(error)) from None
-
-
-def _coins(balance: Wallet | Entry) -> pb.Wallet:
+def coins_of(balance: Wallet | Entry) -> pb.Wallet:
     return pb.Wallet(available=balance.available, held=balance.held)
 
 
-def _entry(entry: Entry, note: str) -> pb.Entry:
+def _entry(entry: Entry, note: str, withheld_in: str) -> pb.Entry:
+    cause = pb.Cause.Value(f"CAUSE_{entry.cause.name}")
+    if entry.cause is Cause.GRANT and entry.available_change < 0:
+        cause = pb.CAUSE_WITHHELD if withheld_in else pb.CAUSE_TAKEN_BACK
     return pb.Entry(
         number=entry.number,
-        cause=pb.Cause.Value(f"CAUSE_{entry.cause.name}"),
-        room_id=entry.cause_id if entry.cause in _ROOM_CAUSES else "",
-        grant_id=entry.cause_id if entry.cause is Cause.GRANT else "",
+        cause=cause,
+        room_id=entry.cause_id if entry.cause in _ROOM_CAUSES else withheld_in,
+        grant_id=entry.cause_id if entry.cause is Cause.GRANT and not withheld_in else "",
         note=note,
         available_change=entry.available_change,
         held_change=entry.held_change,
-        wallet=_coins(entry),
+        wallet=coins_of(entry),
         created_at_ms=entry.created_at_ms,
     )

@@ -15,6 +15,9 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+# A query must say this word for word, with no parameters, for the index on it to be used.
+OF_THE_SYSTEM = text("account IN ('treasury', 'house')")
+
 wallets = Table(
     "wallets",
     metadata,
@@ -44,6 +47,9 @@ entries = Table(
     Column("held", BigInteger, nullable=False),
     Column("created_at_ms", BigInteger, nullable=False),
     Index("entries_by_account", "account", "number"),
+    Index(
+        "system_entries_by_time", "created_at_ms", sqlite_where=OF_THE_SYSTEM, postgresql_where=OF_THE_SYSTEM
+    ),
 )
 
 escrows = Table(
@@ -68,6 +74,7 @@ escrows = Table(
     ),
 )
 
+# Coins taken back or withheld are grants of a negative amount, which release 0.1.0 can read and audit.
 grants = Table(
     "grants",
     metadata,
@@ -77,4 +84,26 @@ grants = Table(
     Column("reason", Text, nullable=False),
     Column("operator_address", Text, nullable=False),
     Column("created_at_ms", BigInteger, nullable=False),
+    # The entry in the operators' log, if an operator ordered it.
+    Column("action_id", Text),
+    # The match, if these are its winnings that were withheld.
+    Column("room_id", Text),
+)
+
+# One row at most.
+bonus_override = Table(
+    "bonus_override",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("coins", BigInteger, nullable=False),
+    Column("action_id", Text, nullable=False),
+)
+
+daily_totals = Table(
+    "daily_totals",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("created", BigInteger, nullable=False),
+    Column("destroyed", BigInteger, nullable=False),
+    Column("from_house", BigInteger, nullable=False),
 )

@@ -3,11 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from taheet_economy import events
+from taheet_economy import daily_bonus, events
 from taheet_economy.bank import Bank
 from taheet_economy.internal_rpc import InternalHandlers
+from taheet_economy.operator_rpc import OperatorHandlers
 from taheet_economy.recovery import Recovery
-from taheet_economy.rpc import OperatorHandlers, PlayerHandlers
+from taheet_economy.rpc import PlayerHandlers
 from taheet_economy.settings import EconomySettings
 from taheet_platform.feeds import follow_accounts, follow_results
 from taheet_platform.harness import Definition
@@ -25,6 +26,7 @@ async def wire(service: Service[EconomySettings]) -> None:
         service.clock.now_ms,
         partial(service.notices.send, topic=TOPIC_WALLET),
     )
+    await bank.bonus.refresh()
     recovery = Recovery(bank, service.peer("table"))
     service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], PlayerHandlers(bank))
     service.serve(
@@ -32,11 +34,12 @@ async def wire(service: Service[EconomySettings]) -> None:
     )
     service.serve(
         operator_pb2.DESCRIPTOR.services_by_name["EconomyOperatorService"],
-        OperatorHandlers(bank, service.peer("accounts")),
+        OperatorHandlers(service.database, bank, service.peer("accounts")),
     )
     follow_results(service, partial(events.apply_results, bank))
     follow_accounts(service, partial(events.apply_removals, bank))
     service.every("check old holds", service.settings.hold_check_seconds / 6, recovery.check_old_holds)
+    service.every("daily bonus", daily_bonus.REFRESH_SECONDS, bank.bonus.refresh)
     service.every("measure holds", MEASURE_SECONDS, bank.measure_holds)
 
 

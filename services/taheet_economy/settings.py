@@ -21,8 +21,13 @@ class EconomySettings(ServiceSettings):
         2000,
         ge=1,
         le=MOST_COINS,
-        description="A player who has won this much in a UTC day from Lounges and from bots is offered no "
-        "more of those that day.",
+        description="The most that a player can win in a UTC day from Lounges, bots and new accounts.",
+    )
+    new_wallet_days: float = Field(
+        3, ge=0, description="A wallet counts as a new account's until it is this old and has enough entries."
+    )
+    new_wallet_entries: int = Field(
+        40, ge=0, description="Those entries. A staked match makes two, and a daily bonus one."
     )
     largest_grant: int = Field(
         1_000_000, ge=1, le=MOST_COINS, description="The most coins that an operator can give in one grant."

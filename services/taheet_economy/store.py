@@ -7,28 +7,20 @@ exist yet as surely as one that does, and it returns the row as the last committ
 
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 from sqlalchemy import Row, Table, and_, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_economy.escrow import Escrow, State, Terms
-from taheet_economy.ledger import Cause, Entry, Ledger
+from taheet_economy.ledger import Cause, Entry, Grant, Ledger, withholding_id
 from taheet_economy.schema import entries, escrows, grants, wallets
 from taheet_economy.wallet import Wallet
 from taheet_match.kinds import RoomKind
 from taheet_platform.database import Database
 
 AnyRow = Row[*tuple[Any, ...]]
-
-
-@dataclass(frozen=True, slots=True)
-class Grant:
-    grant_id: str
-    player_id: str
-    coins: int
-    reason: str
 
 
 class Transaction:
@@ -59,11 +51,32 @@ class Transaction:
         await self._update(wallets, [_row(wallet) for wallet in changed])
         if ledger.entries:
             await self._connection.execute(insert(entries), [_row(entry) for entry in ledger.entries])
+        if ledger.withheld:
+            common = {"operator_address": "", "created_at_ms": now_ms}
+            await self._connection.execute(insert(grants), [_row(each) | common for each in ledger.withheld])
 
-    async def add_grant(self, grant: Grant, operator_address: str, now_ms: int) -> Grant | None:
+    async def opened_before(self, player_ids: Collection[str], at_ms: int) -> set[str]:
+        if not player_ids:
+            return set()
+        first = entries.c.account.in_(player_ids), entries.c.number == 1, entries.c.created_at_ms <= at_ms
+        return set(await self._connection.scalars(select(entries.c.account).where(*first)))
+
+    async def forget_reasons(self, player_ids: Collection[str]) -> None:
+        """An operator's words may name the player."""
+        theirs = select(entries.c.cause_id).where(
+            entries.c.account.in_(player_ids), entries.c.cause == Cause.GRANT
+        )
+        await self._connection.execute(update(grants).where(grants.c.grant_id.in_(theirs)).values(reason=""))
+
+    async def add_grant(
+        self, grant: Grant, operator_address: str, action_id: str, now_ms: int
+    ) -> Grant | None:
         """Record a grant, or return the one that has its id already."""
         adding = self._insert(grants).values(
-            **_row(grant), operator_address=operator_address, created_at_ms=now_ms
+            **_row(grant),
+            operator_address=operator_address,
+            action_id=action_id or None,
+            created_at_ms=now_ms,
         )
         if await self._connection.scalar(adding.on_conflict_do_nothing().returning(grants.c.grant_id)):
             return None
@@ -103,26 +116,33 @@ async def read_wallets(connection: AsyncConnection, player_ids: Collection[str])
 
 async def read_history(
     connection: AsyncConnection, player_id: str, before: int | None, limit: int
-) -> list[tuple[Entry, str]]:
-    """Entries, newest first, each with its grant's reason if it has one."""
+) -> list[tuple[Entry, str, str]]:
+    """Entries, newest first, each with its grant's reason and room if it has them."""
     of_its_grant = and_(entries.c.cause == Cause.GRANT, grants.c.grant_id == entries.c.cause_id)
     query = (
-        select(entries, grants.c.reason).outerjoin(grants, of_its_grant).where(entries.c.account == player_id)
+        select(entries, grants.c.reason, grants.c.room_id)
+        .outerjoin(grants, of_its_grant)
+        .where(entries.c.account == player_id)
     )
     if before is not None:
         query = query.where(entries.c.number < before)
     rows = await connection.execute(query.order_by(entries.c.number.desc()).limit(limit))
-    return [(_entry(row), row.reason or "") for row in rows]
+    return [(_entry(row), row.reason or "", row.room_id or "") for row in rows]
 
 
 async def read_room_entries(connection: AsyncConnection, room_id: str, player_id: str) -> dict[Cause, Entry]:
-    causes = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND)
+    """Coins that were withheld are under GRANT."""
+    causes = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND, Cause.GRANT)
+    cause_ids = room_id, withholding_id(room_id, player_id)
     rows = await connection.execute(
         select(entries).where(
-            entries.c.cause_id == room_id, entries.c.cause.in_(causes), entries.c.account == player_id
+            entries.c.cause_id.in_(cause_ids), entries.c.cause.in_(causes), entries.c.account == player_id
         )
     )
-    return {Cause(row.cause): _entry(row) for row in rows}
+    # An operator may have given a grant a room's id.
+    return {
+        Cause(row.cause): _entry(row) for row in rows if (row.cause, row.cause_id) != (Cause.GRANT, room_id)
+    }
 
 
 async def rooms_to_check(connection: AsyncConnection, now_ms: int, limit: int) -> list[str]:

@@ -33,7 +33,7 @@ class Wallet:
         return self.bonus_day < day_of(now_ms)
 
     def won_today(self, now_ms: int) -> int:
-        """Coins won from Lounges and from the house."""
+        """Coins won from Lounges, the house and new accounts."""
         return self.winnings if self.winnings_day >= day_of(now_ms) else 0
 
     def count_winnings(self, coins: int, now_ms: int) -> None:

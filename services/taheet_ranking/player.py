@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from taheet_ranking.meetings import Meetings
 from taheet_ranking.rating import Skill
 from taheet_ranking.statistics import Statistics
+from taheet_ranking.track_record import Threshold, TrackRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +21,15 @@ class Player:
     statistics: Statistics = field(default_factory=Statistics)
     meetings: Meetings = field(default_factory=Meetings)
     ratings: dict[int, SeasonRating] = field(default_factory=dict)
+    record: TrackRecord = field(default_factory=TrackRecord)
     rated_matches: int = 0
     load_test: bool = False
     banned: bool = False
     deleted: bool = False
     # Of the last ban, restoration or deletion that was applied.
     account_version: int = 0
+    # The operator's action that took the player off the boards.
+    taken_off_by: str | None = None
 
     def rating_in(self, season: int) -> SeasonRating:
         """Ratings cross into a new season when they are first needed, so a rollover rewrites nothing."""
@@ -37,13 +41,24 @@ class Player:
         return SeasonRating(self.ratings[last].skill.after_seasons(season - last))
 
     def set_rating(self, season: int, skill: Skill, stages: int) -> None:
-        on_board = not (self.load_test or self.banned or self.deleted)
-        self.ratings[season] = SeasonRating(skill, stages, on_board)
+        kept_off = self.load_test or self.banned or self.deleted or self.taken_off_by is not None
+        self.ratings[season] = SeasonRating(skill, stages, self.record.has_place(season) and not kept_off)
+
+    def is_established(self, threshold: Threshold, at_ms: int) -> bool:
+        stages = sum(rating.stages for rating in self.ratings.values())
+        return self.taken_off_by is None and self.record.is_established(threshold, stages, at_ms)
+
+    def take_off_board(self, action_id: str | None) -> None:
+        self.taken_off_by = action_id
+        self.relist()
 
     def change_account(self, version: int, *, banned: bool, deleted: bool) -> None:
         """News of an account can come late or twice: the highest version stands, and deletion is for good."""
         self.deleted |= deleted
         if version > self.account_version:
             self.account_version, self.banned = version, banned
+        self.relist()
+
+    def relist(self) -> None:
         for season, rating in self.ratings.items():
             self.set_rating(season, rating.skill, rating.stages)

@@ -12,6 +12,7 @@ from taheet_proto.ranking.v1 import internal_pb2
 from taheet_proto.ranking.v1 import ranking_pb2 as pb
 from taheet_ranking import board, store
 from taheet_ranking.names import Names
+from taheet_ranking.player import Player
 from taheet_ranking.refusals import RankingReason
 from taheet_ranking.scorekeeper import Scorekeeper
 from taheet_ranking.scoring import RatingChange
@@ -22,13 +23,11 @@ LARGEST_BATCH = 1000
 
 
 class Handlers:
-    def __init__(
-        self, database: Database, keeper: Scorekeeper, names: Names, provisional_stages: int
-    ) -> None:
+    def __init__(self, database: Database, keeper: Scorekeeper, names: Names) -> None:
         self._database = database
         self._keeper = keeper
         self._names = names
-        self._provisional_stages = provisional_stages
+        self._provisional_stages = keeper.threshold.stages
 
     async def get_profile(self, request: pb.GetProfileRequest, caller: Caller) -> pb.GetProfileResponse:
         player_id = checked_id("player_id", request.player_id or caller.player_id)
@@ -42,13 +41,16 @@ class Handlers:
             )
         if player.deleted or player_id not in names:
             raise Refusal(RankingReason.NO_SUCH_PROFILE)
+        proven, threshold = player.record.has_place(season.number), self._keeper.threshold
         return pb.GetProfileResponse(
             player_id=player_id,
             display_name=names[player_id] or (caller.display_name if player_id == caller.player_id else ""),
             season=season,
-            rating=self._rating(rating.skill.rating, rating.stages),
+            rating=self._rating_of(player, season.number),
             rank=rank,
             statistics=_statistics(player.statistics),
+            opponents_needed=0 if proven else max(0, threshold.opponents - len(player.record.established)),
+            taken_off_board=player.taken_off_by is not None and player_id == caller.player_id,
         )
 
     async def list_rating_history(
@@ -122,15 +124,12 @@ class Handlers:
         player_ids = [checked_id("player_ids", each) for each in request.player_ids]
         season = await self._season(0)
         async with self._database.read() as connection:
-            found = await store.read_ratings(connection, player_ids, season.number)
+            found = await store.read_players(connection, player_ids)
+        ratings = ((each, self._rating_of(found[each], season.number)) for each in player_ids)
         return internal_pb2.GetRatingsResponse(
             ratings=[
-                internal_pb2.PlayerRating(
-                    player_id=each,
-                    rating=found[each].skill.rating,
-                    provisional=found[each].stages < self._provisional_stages,
-                )
-                for each in player_ids
+                internal_pb2.PlayerRating(player_id=each, rating=rating.value, provisional=rating.provisional)
+                for each, rating in ratings
             ]
         )
 
@@ -153,8 +152,14 @@ class Handlers:
             for row in page.rows
         ]
 
-    def _rating(self, value: int, stages: int) -> pb.Rating:
-        return pb.Rating(value=value, provisional=stages < self._provisional_stages, stages=stages)
+    def _rating(self, value: int, stages: int, *, unproven: bool = False) -> pb.Rating:
+        return pb.Rating(
+            value=value, provisional=unproven or stages < self._provisional_stages, stages=stages
+        )
+
+    def _rating_of(self, player: Player, season: int) -> pb.Rating:
+        rating = player.rating_in(season)
+        return self._rating(rating.skill.rating, rating.stages, unproven=not player.record.has_place(season))
 
     def _change(self, change: RatingChange) -> pb.RatingChange:
         return pb.RatingChange(
@@ -164,7 +169,7 @@ class Handlers:
             season=change.season,
             before=change.rating_before,
             after=change.rating_after,
-            provisional=change.season_stages < self._provisional_stages,
+            provisional=change.unproven or change.season_stages < self._provisional_stages,
             weight=change.weight,
             finished_at_ms=change.finished_at_ms,
         )

@@ -43,6 +43,14 @@ players = Table(
     Column("banned", Boolean, nullable=False),
     Column("deleted", Boolean, nullable=False),
     Column("account_version", BigInteger, nullable=False),
+    # The track record. `people_met` is null in a row that only release 0.1.0 has written.
+    Column("rated_since_ms", BigInteger),
+    Column("people_met", Text),
+    Column("established_met", Text),
+    Column("place_earned_in", Integer),
+    Column("listed_until", Integer),
+    # The entry in the operators' log that took the player off the boards.
+    Column("taken_off_by", Text),
 )
 
 ratings = Table(
@@ -80,5 +88,6 @@ rating_changes = Table(
     Column("season_stages", Integer, nullable=False),
     Column("weight", Double, nullable=False),
     Column("finished_at_ms", BigInteger, nullable=False),
+    Column("unproven", Boolean),
     Index("rating_changes_by_player", "player_id", "number"),
 )

@@ -8,6 +8,7 @@ from taheet_ranking import metrics, store
 from taheet_ranking.match import Match
 from taheet_ranking.scoring import score
 from taheet_ranking.seasons import Calendar, Season, season_at
+from taheet_ranking.track_record import Threshold
 
 
 class AccountNews(NamedTuple):
@@ -18,10 +19,13 @@ class AccountNews(NamedTuple):
 
 
 class Scorekeeper:
-    def __init__(self, database: Database, season_days: float, now_ms: Callable[[], int]) -> None:
+    def __init__(
+        self, database: Database, season_days: float, now_ms: Callable[[], int], threshold: Threshold
+    ) -> None:
         self._database = database
         self._calendar = Calendar(database, season_days)
         self._now_ms = now_ms
+        self.threshold = threshold
 
     async def seasons(self) -> Sequence[Season]:
         """Every season that has begun, the current one last."""
@@ -39,7 +43,9 @@ class Scorekeeper:
                 changes = [
                     change
                     for match in fresh
-                    for change in score(match, season_at(seasons, match.finished_at_ms).number, players)
+                    for change in score(
+                        match, season_at(seasons, match.finished_at_ms).number, players, self.threshold
+                    )
                 ]
                 await writing.add_changes(changes)
         metrics.RATING_CHANGES.inc(len(changes))
@@ -53,3 +59,8 @@ class Scorekeeper:
         ):
             for each in news:
                 players[each.player_id].change_account(each.version, banned=each.banned, deleted=each.deleted)
+
+    async def take_off_board(self, player_id: str, action_id: str | None) -> None:
+        """With no action, the player is let back."""
+        async with store.transaction(self._database) as writing, writing.players([player_id]) as players:
+            players[player_id].take_off_board(action_id)

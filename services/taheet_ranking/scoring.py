@@ -10,6 +10,7 @@ from taheet_ranking.match import Match
 from taheet_ranking.meetings import duel_weight
 from taheet_ranking.player import Player
 from taheet_ranking.rating import Bot, rate_stage
+from taheet_ranking.track_record import CEILING, Threshold
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,24 +26,36 @@ class RatingChange:
     season_stages: int
     weight: float
     finished_at_ms: int
+    # The player had yet to earn a place on the board. None in a change made by release 0.1.0.
+    unproven: bool | None
 
 
-def score(match: Match, season: int, players: Mapping[str, Player]) -> list[RatingChange]:
+def score(
+    match: Match, season: int, players: Mapping[str, Player], threshold: Threshold
+) -> list[RatingChange]:
     """Add a match to its players' statistics and, if it was Ranked, to their ratings."""
     seated = {seat: players[player_id] for seat, player_id in match.people.items()}
     winners = standings.winners([stage.order for stage in match.stages])
     for seat, player in seated.items():
         player.load_test |= match.load_test
         player.statistics.count_match(match.stages, seat, won=seat in winners)
-    return _rate(match, season, seated) if match.counted_as is RoomKind.RANKED else []
+    return _rate(match, season, seated, threshold) if match.counted_as is RoomKind.RANKED else []
 
 
-def _rate(match: Match, season: int, seated: Mapping[int, Player]) -> list[RatingChange]:
+def _rate(
+    match: Match, season: int, seated: Mapping[int, Player], threshold: Threshold
+) -> list[RatingChange]:
+    established = {
+        seat for seat, player in seated.items() if player.is_established(threshold, match.finished_at_ms)
+    }
+
     def weight(seat: int, other: int) -> float:
         if seat not in seated:
             return 0.0
         if other not in seated:
             return 1.0
+        if other not in established and skills[seat].rating >= CEILING:
+            return 0.0
         # Both sides use the longer memory, so a duel never gives one more than it takes from the other.
         return duel_weight(
             max(
@@ -56,8 +69,16 @@ def _rate(match: Match, season: int, seated: Mapping[int, Player]) -> list[Ratin
         sitter.skill if isinstance(sitter, Bot) else before[seat].skill
         for seat, sitter in enumerate(match.seats)
     ]
+    weights = {
+        seat: fmean(weight(seat, other) for other in range(len(skills)) if other != seat) for seat in seated
+    }
     for stage in match.stages:
         skills = rate_stage(skills, stage.order, weight)
+    for seat, player in seated.items():
+        others = {other: each.player_id for other, each in seated.items() if other != seat}
+        trusted = (player_id for other, player_id in others.items() if other in established)
+        player.record.count(threshold, others.values(), trusted, season, match.finished_at_ms)
+        player.meetings.record(others.values(), match.finished_at_ms)
 
     changes = [
         RatingChange(
@@ -69,8 +90,9 @@ def _rate(match: Match, season: int, seated: Mapping[int, Player]) -> list[Ratin
             rating_before=before[seat].skill.rating,
             rating_after=skills[seat].rating,
             season_stages=before[seat].stages + len(match.stages),
-            weight=fmean(weight(seat, other) for other in range(len(skills)) if other != seat),
+            weight=weights[seat],
             finished_at_ms=match.finished_at_ms,
+            unproven=not player.record.has_place(season),
         )
         for seat, player in seated.items()
     ]
@@ -78,6 +100,5 @@ def _rate(match: Match, season: int, seated: Mapping[int, Player]) -> list[Ratin
         player = seated[change.seat]
         player.rated_matches = change.number
         player.set_rating(season, skills[change.seat], change.season_stages)
-        opponents = (other.player_id for other in seated.values() if other is not player)
-        player.meetings.record(opponents, match.finished_at_ms)
+        player.relist()
     return changes

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from taheet_platform.settings import ServiceSettings
+from taheet_ranking.track_record import Threshold
 
 
 class RankingSettings(ServiceSettings):
@@ -17,3 +18,19 @@ class RankingSettings(ServiceSettings):
         ge=0,
         description="A rating is provisional until it rests on this many Ranked stages of the season.",
     )
+    board_opponents: int = Field(
+        5,
+        ge=0,
+        le=100,
+        description="How many different established opponents earn a place on the board, and how many "
+        "people an account must have met to be established. 0 lists everyone and trusts every result.",
+    )
+    established_hours: float = Field(
+        24, ge=0, description="How long after its first Ranked match an account can be established."
+    )
+
+    @property
+    def threshold(self) -> Threshold:
+        return Threshold(
+            self.board_opponents, self.provisional_stages, round(self.established_hours * 3_600_000)
+        )

@@ -22,8 +22,11 @@ from taheet_ranking.rating import Skill
 from taheet_ranking.schema import board_counts, matches, players, rating_changes, ratings
 from taheet_ranking.scoring import RatingChange
 from taheet_ranking.statistics import Statistics
+from taheet_ranking.track_record import TrackRecord
 
-_FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version")
+AnyRow = Row[*tuple[Any, ...]]
+
+_FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version", "taken_off_by")
 
 
 class Transaction:
@@ -53,8 +56,7 @@ class Transaction:
             index_elements=["player_id"], set_={"deleted": players.c.deleted}
         )
         rows = await self._connection.execute(locking.returning(players), blanks)
-        found = {row.player_id: _player(row) for row in rows}
-        await _add_ratings(self._connection, found)
+        found = await _whole(self._connection, rows.all())
         before = {player_id: dict(player.ratings) for player_id, player in found.items()}
         yield found
         await self._connection.execute(
@@ -101,19 +103,13 @@ async def transaction(database: Database) -> AsyncIterator[Transaction]:
         yield Transaction(database, connection)
 
 
+async def read_players(connection: AsyncConnection, player_ids: Collection[str]) -> dict[str, Player]:
+    rows = await connection.execute(select(players).where(players.c.player_id.in_(player_ids)))
+    return {player_id: Player(player_id) for player_id in player_ids} | await _whole(connection, rows.all())
+
+
 async def read_player(connection: AsyncConnection, player_id: str) -> Player:
-    row = (await connection.execute(select(players).where(players.c.player_id == player_id))).first()
-    player = _player(row) if row else Player(player_id)
-    await _add_ratings(connection, {player_id: player})
-    return player
-
-
-async def read_ratings(
-    connection: AsyncConnection, player_ids: Collection[str], season: int
-) -> dict[str, SeasonRating]:
-    found = {player_id: Player(player_id) for player_id in player_ids}
-    await _add_ratings(connection, found)
-    return {player_id: player.rating_in(season) for player_id, player in found.items()}
+    return (await read_players(connection, [player_id]))[player_id]
 
 
 async def read_history(
@@ -134,11 +130,17 @@ async def read_match_changes(connection: AsyncConnection, room_id: str) -> list[
     return [RatingChange(**row._mapping) for row in await connection.execute(query)]
 
 
-async def _add_ratings(connection: AsyncConnection, found: dict[str, Player]) -> None:
+async def _whole(connection: AsyncConnection, rows: Sequence[AnyRow]) -> dict[str, Player]:
+    found = {row.player_id: _player(row) for row in rows}
     for row in await connection.execute(select(ratings).where(ratings.c.player_id.in_(found))):
         found[row.player_id].ratings[row.season] = SeasonRating(
             Skill(row.mu, row.sigma), row.stages, row.on_board
         )
+    for player in (found[row.player_id] for row in rows if row.people_met is None and row.rated_matches):
+        player.record = TrackRecord(
+            0, set(player.meetings.counts), listed_until=max(player.ratings, default=0)
+        )
+    return found
 
 
 def _rating_row(rating: SeasonRating) -> dict[str, Any]:
@@ -152,12 +154,19 @@ def _rating_row(rating: SeasonRating) -> dict[str, Any]:
     }
 
 
-def _player(row: Row[*tuple[Any, ...]]) -> Player:
+def _player(row: AnyRow) -> Player:
     values = row._mapping
     return Player(
         row.player_id,
         Statistics(**{field.name: values[field.name] for field in fields(Statistics)}),
         Meetings(json.loads(row.meetings), row.meetings_at_ms),
+        record=TrackRecord(
+            row.rated_since_ms,
+            set((row.people_met or "").split()),
+            set((row.established_met or "").split()),
+            row.place_earned_in,
+            row.listed_until or 0,
+        ),
         **{name: values[name] for name in _FLAGS},
     )
 
@@ -168,4 +177,9 @@ def _player_row(player: Player) -> dict[str, Any]:
         **{name: getattr(player, name) for name in _FLAGS},
         "meetings": json.dumps(player.meetings.counts, separators=(",", ":")),
         "meetings_at_ms": player.meetings.at_ms,
+        "rated_since_ms": player.record.since_ms,
+        "people_met": " ".join(sorted(player.record.people)),
+        "established_met": " ".join(sorted(player.record.established)),
+        "place_earned_in": player.record.earned_in,
+        "listed_until": player.record.listed_until,
     }

@@ -12,8 +12,8 @@ from taheet_economy import events as economy_events
 from taheet_economy.bank import Bank
 from taheet_economy.escrow import Ending, HoldRequest
 from taheet_economy.escrow import Terms as StakeTerms
+from taheet_economy.ledger import Grant
 from taheet_economy.service import DEFINITION as ECONOMY
-from taheet_economy.store import Grant
 from taheet_match import commands, journal
 from taheet_match.kinds import RoomKind
 from taheet_match.match import Match, Phase
@@ -23,6 +23,7 @@ from taheet_platform.clock import now_ms
 from taheet_ranking import events as ranking_events
 from taheet_ranking.scorekeeper import Scorekeeper
 from taheet_ranking.service import DEFINITION as RANKING
+from taheet_ranking.track_record import Threshold
 from taheet_table.service import DEFINITION as TABLE
 from taheet_table.storage.rooms import RoomStore
 from taheet_table.storage.schema import ARCHIVE, ROOMS
@@ -50,7 +51,7 @@ class World:
         self.at_ms = now_ms() - age_ms
         self.table = RoomStore(databases["table"])
         self.bank = Bank(databases["economy"], ECONOMY.settings(service_token=TOKEN), lambda: self.at_ms)
-        self.keeper = Scorekeeper(databases["ranking"], 90, now_ms)
+        self.keeper = Scorekeeper(databases["ranking"], 90, now_ms, Threshold())
 
     async def hold(self, room_id, kind, seats, stake, stages=1):
         terms = StakeTerms(kind, stake, stages, frozenset(filter(None, seats)), seats.count(BOT))

@@ -17,7 +17,7 @@ from taheet_platform.feeds import MATCH_FINISHED
 from taheet_platform.peers import Peer
 from taheet_platform.refusals import Common, Refusal
 from taheet_platform.settings import ServiceSettings
-from taheet_proto.accounts.v1 import accounts_pb2
+from taheet_proto.accounts.v1 import accounts_pb2, operator_log_pb2
 from taheet_proto.accounts.v1 import internal_pb2 as accounts_internal
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
 from taheet_proto.api.v1.caller_pb2 import Caller
@@ -79,6 +79,7 @@ class Neighbours:
         self.rooms = {}
         self.results = []
         self.changes = []
+        self.actions = []
         self.names = {}
         self.away = False
         self.resolved = 0
@@ -123,6 +124,16 @@ class Neighbours:
             players=[accounts_pb2.Player(player_id=each, display_name=self.names[each]) for each in known]
         )
 
+    async def begin_action(self, request, caller):
+        if request.credential != OPERATOR:
+            raise Refusal(Common.OPERATOR_ONLY)
+        self.actions.append(request)
+        return operator_log_pb2.BeginActionResponse(operator_name="huda", role=request.role)
+
+    async def end_action(self, request, caller):
+        self.actions.append(request)
+        return operator_log_pb2.EndActionResponse()
+
     def _answer_or_refuse(self):
         if self.away:
             raise Refusal(Common.UNAVAILABLE)
@@ -133,6 +144,7 @@ class Neighbours:
     async def wire(self, service):
         service.serve(table_internal.DESCRIPTOR.services_by_name["TableInternalService"], self)
         service.serve(accounts_internal.DESCRIPTOR.services_by_name["AccountInternalService"], self)
+        service.serve(operator_log_pb2.DESCRIPTOR.services_by_name["OperatorLogService"], self)
 
 
 class Rig:

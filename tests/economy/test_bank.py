@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from tests.economy.results import ALI, BADR, BOT, CARA, DINA, LOUNGE, finished, numbered, voided
 from tests.economy.rig import TOKEN, dump, migrated, refused, schema_differences
 
-from taheet_economy import schema, store
+from taheet_economy import schema, store, totals
 from taheet_economy.bank import Bank
 from taheet_economy.escrow import (
     Ending,
@@ -20,10 +20,9 @@ from taheet_economy.escrow import (
     UnfitResult,
 )
 from taheet_economy.events import apply_results
-from taheet_economy.ledger import HOUSE, Cause, Change
+from taheet_economy.ledger import HOUSE, Cause, Change, Grant
 from taheet_economy.service import DEFINITION
 from taheet_economy.settings import EconomySettings
-from taheet_economy.store import Grant
 from taheet_economy.wallet import DAY_MS
 from taheet_match.kinds import RoomKind
 from taheet_platform.clock import now_ms
@@ -31,7 +30,8 @@ from taheet_platform.refusals import Refusal
 
 ROOM, OTHER_ROOM = numbered(1), numbered(2)
 HELD = HoldResult(HoldOutcome.HELD)
-SETTINGS = EconomySettings(service_token=TOKEN, daily_winnings_limit=150)
+NEW_ACCOUNTS = EconomySettings(service_token=TOKEN, daily_winnings_limit=150, new_wallet_entries=5)
+SETTINGS = NEW_ACCOUNTS.model_copy(update={"new_wallet_days": 0, "new_wallet_entries": 0})
 
 
 @pytest.fixture
@@ -289,3 +289,46 @@ async def test_a_settlement_with_the_house_does_not_wait_for_another_in_progress
             await bank.hold([stakes(ROOM, ALI, BOT)])
             await apply_results(bank, [finished(ROOM, [ALI, BOT])])
             assert await coins(bank, ALI) == [(1100, 0)]
+
+
+async def play(bank, room, *seats, kind=RoomKind.RANKED, stake=100):
+    assert await bank.hold([stakes(numbered(room), *seats, kind=kind, stake=stake)]) == [HELD]
+    await apply_results(bank, [finished(numbered(room), seats, kind=kind.number, stake=stake)])
+
+
+@pytest.mark.parametrize("first", [RoomKind.RANKED, RoomKind.LOUNGE])
+async def test_what_throwaways_hand_over_stops_at_the_limit_by_every_route(database, first):
+    bank = Bank(database, NEW_ACCOUNTS, lambda: 10 * DAY_MS)
+    await play(bank, 0, ALI, numbered(0), kind=first, stake=1000)
+    for room in range(1, 4):
+        await play(bank, room, ALI, numbered(room))
+    await play(bank, 4, BADR, ALI, numbered(4))
+    assert await coins(bank, ALI, BADR, numbered(1)) == [(1150, 0), (1067, 0), (900, 0)]
+
+
+async def test_ranked_among_established_players_is_paid_past_the_limit(database):
+    earlier, bank = (Bank(database, NEW_ACCOUNTS, lambda day=day: day * DAY_MS) for day in (7, 10))
+    await earlier.wallet(DINA)
+    for room, (used, at) in enumerate([(BADR, earlier), (CARA, bank)] * 2):
+        await play(at, room, numbered(room), used, stake=1)
+    await play(bank, 10, ALI, numbered(10), stake=150)
+    gains = []
+    for room, loser in enumerate((BADR, CARA, DINA), 20):
+        before = (await bank.wallet(ALI)).available
+        await play(bank, room, ALI, loser)
+        gains.append((await bank.wallet(ALI)).available - before)
+    assert gains == [100, 0, 0], "old and used, used but young, old but unused"
+
+
+async def test_a_finished_days_totals_are_kept_and_add_up_to_the_wallets(bank, database):
+    await play(bank, 1, ALI, BOT)
+    await tomorrow(database).claim_bonus(ALI, "")
+    for _ in range(2):
+        days = await totals.last_days(database, 3, 12 * DAY_MS)
+        assert days == [
+            (totals.Day(10, 1000, 0, 100), 1100),
+            (totals.Day(11, 200), 1300),
+            (totals.Day(12), 1300),
+        ]
+    assert (await dump(database))["daily_totals"] == [(10, 1000, 0, 100)]
+    assert await totals.last_days(database, 1, 20 * DAY_MS) == [(totals.Day(20), 1300)]

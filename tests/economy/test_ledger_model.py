@@ -25,9 +25,9 @@ from taheet_economy import schema
 from taheet_economy.bank import Bank
 from taheet_economy.escrow import HoldOutcome, HoldRequest, Terms
 from taheet_economy.events import apply_results
+from taheet_economy.ledger import Grant
 from taheet_economy.service import DEFINITION
 from taheet_economy.settings import EconomySettings
-from taheet_economy.store import Grant
 from taheet_economy.wallet import DAY_MS
 from taheet_match.kinds import RoomKind
 from taheet_platform.refusals import Refusal

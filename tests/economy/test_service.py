@@ -257,3 +257,43 @@ async def test_no_call_or_periodic_query_reads_a_whole_table(economy):
         bank = Bank(economy.database, DEFINITION.settings(service_token=TOKEN), now_ms)
         await bank.rooms_to_check(10)
         await bank.measure_holds()
+
+
+async def test_an_operator_takes_back_only_coins_that_are_not_at_stake_and_only_once(economy):
+    economy.neighbours.names[ALI] = "Ali"
+    await economy.call("HoldStakes", rooms=[stakes(ROOM, ALI, BADR)])
+    take = {"take_id": "0b", "player_id": ALI, "coins": 900, "reason": "Ali was fed coins"}
+    with refused("NOT_ENOUGH_COINS", available="900"):
+        await economy.call("TakeBackCoins", operator=True, **take | {"coins": 901})
+    answers = [await economy.call("TakeBackCoins", operator=True, **take) for _ in range(2)]
+    assert [(each.wallet.available, each.already_taken) for each in answers] == [(0, False), (0, True)]
+    entry = (await economy.call("GetPlayerLedger", operator=True, player_id=ALI)).entries[0]
+    assert (entry.cause, entry.available_change, entry.note) == (pb.CAUSE_TAKEN_BACK, -900, take["reason"])
+    with refused("NO_SUCH_WALLET"):
+        await economy.call("GetPlayerLedger", operator=True, player_id=CARA)
+
+    chart = await economy.call("GetCoinChart", operator=True, days=2)
+    assert [(day.created, day.destroyed, day.held_by_players) for day in chart.days][-1] == (2000, 900, 1100)
+    assert (len(chart.days), chart.at_stake) == (2, 200)
+    await economy.publish(PlayerRemoved(player_id=ALI, deleted=True), subject=PLAYER_REMOVED)
+    assert "Ali" not in repr(await dump(economy.database))
+
+
+async def test_the_daily_bonus_changes_at_once_and_outlasts_a_restart(start):
+    async with start() as economy:
+        await economy.call("SetDailyBonus", operator=True, coins=500, reason="Eid")
+        assert (await economy.call("ClaimDailyBonus", ALI)).wallet.available == 1500
+    async with start() as economy:
+        assert (await economy.call("GetWallet", BADR)).daily_bonus.coins == 500
+        assert (await economy.call("SetDailyBonus", operator=True, reason="Eid is over")).coins == 200
+        assert (await economy.call("GetDailyBonus", operator=True)).coins == 200
+
+
+async def test_a_player_is_told_what_was_withheld(start):
+    async with start(daily_winnings_limit=60) as economy:
+        await economy.call("HoldStakes", rooms=[stakes(ROOM, ALI, BADR)])
+        await economy.publish(finished(ROOM, [ALI, BADR]))
+        paid = await economy.call("GetSettlement", ALI, room_id=ROOM)
+        assert (paid.coins, paid.withheld, paid.wallet.available) == (60, 40, 1060)
+        entry = (await economy.call("ListEntries", ALI)).entries[0]
+        assert (entry.cause, entry.room_id, entry.available_change) == (pb.CAUSE_WITHHELD, ROOM, -40)

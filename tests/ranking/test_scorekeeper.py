@@ -13,6 +13,7 @@ from taheet_ranking.events import apply_results
 from taheet_ranking.scorekeeper import AccountNews, Scorekeeper
 from taheet_ranking.seasons import DAY_MS
 from taheet_ranking.service import DEFINITION
+from taheet_ranking.track_record import Threshold
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ async def database(database_url):
 
 @pytest.fixture
 def keeper(database):
-    return Scorekeeper(database, 90, now_ms)
+    return Scorekeeper(database, 90, now_ms, Threshold())
 
 
 async def listed(database, season=1):
@@ -80,9 +81,9 @@ async def test_bans_and_deletions_hold_in_whatever_order_the_news_comes(keeper, 
 
 
 async def test_seasons_roll_over_by_themselves_and_a_late_result_joins_its_own(database):
-    first = Scorekeeper(database, 10, lambda: 100 * DAY_MS + 5)
+    first = Scorekeeper(database, 10, lambda: 100 * DAY_MS + 5, Threshold())
     await apply_results(first, [finished(numbered(1), [ALI, BADR], at_ms=101 * DAY_MS)])
-    later = Scorekeeper(database, 30, lambda: 145 * DAY_MS)
+    later = Scorekeeper(database, 30, lambda: 145 * DAY_MS, Threshold())
     assert [
         (each.number, each.starts_at_ms // DAY_MS, each.ends_at_ms // DAY_MS)
         for each in await later.seasons()
@@ -112,7 +113,9 @@ async def test_pages_and_ranks_agree_with_sorting_everyone_after_replicas_raced(
             await apply_results(keeper, shuffled[start : start + 9])
 
     async with migrated(DEFINITION, database_url) as replica:
-        await asyncio.gather(*(deliver(Scorekeeper(each, 90, now_ms)) for each in (database, replica) * 2))
+        await asyncio.gather(
+            *(deliver(Scorekeeper(each, 90, now_ms, Threshold())) for each in (database, replica) * 2)
+        )
 
     stored = [await read(database, player_id) for player_id in players]
     assert sum(player.statistics.matches for player in stored) == sum(len(result.seats) for result in results)
@@ -132,3 +135,14 @@ async def test_pages_and_ranks_agree_with_sorting_everyone_after_replicas_raced(
             start = min(max(0, index - 2), len(expected) - 5)
             assert [(row.rank, row.player_id) for row in page.rows] == expected[start : start + 5]
             assert (page.last is None) == (start + 5 == len(expected))
+
+
+async def test_a_place_from_the_first_release_stands_for_its_season_only(keeper, database):
+    await apply_results(keeper, [finished(numbered(1), [ALI, BADR])])
+    async with database.write() as connection:
+        await connection.execute(schema.players.update().values(people_met=None, place_earned_in=None))
+    strict = Scorekeeper(database, 90, lambda: now_ms() + 100 * DAY_MS, Threshold(opponents=5))
+    await apply_results(strict, [finished(numbered(2), [ALI, CARA])])
+    await apply_results(strict, [finished(numbered(3), [ALI, BADR], at_ms=now_ms() + 100 * DAY_MS)])
+    await strict.change_accounts([AccountNews(BADR, 1, banned=True), AccountNews(BADR, 2)])
+    assert (await listed(database, 1), await listed(database, 2)) == ([(1, ALI), (2, BADR)], [])

@@ -1,11 +1,19 @@
+from functools import partial
+from itertools import combinations
+
 import pytest
 
 from taheet_match.kinds import RoomKind
+from taheet_ranking import scoring
 from taheet_ranking.match import Match, PlayedStage, Tally, UnfitResult
 from taheet_ranking.meetings import HALF_LIFE_MS, REMEMBERED, Meetings
 from taheet_ranking.player import Player
 from taheet_ranking.rating import Bot, Skill
-from taheet_ranking.scoring import score
+from taheet_ranking.track_record import CEILING, Threshold
+
+DAY_MS = 24 * 3_600_000
+USUAL = Threshold(opponents=5, stages=10, age_ms=DAY_MS)
+score = partial(scoring.score, threshold=Threshold())
 
 
 def match(seats, *orders, kind=RoomKind.RANKED, at_ms=0):
@@ -108,3 +116,41 @@ def test_a_new_season_draws_a_rating_towards_the_middle_and_leaves_the_old_one()
 def test_an_impossible_match_is_refused(seats, orders):
     with pytest.raises(UnfitResult):
         match(seats, *orders)
+
+
+def thrown(winner, loser, at_ms=0):
+    return match([winner, loser], *[[0, 1]] * 3, at_ms=at_ms)
+
+
+def club(*names):
+    """Everyone has played everyone, and nobody is ahead."""
+    players = pool(*names)
+    for pair in combinations(names, 2):
+        score(match(pair, [0, 1], [1, 0]), 1, players, threshold=USUAL)
+    return players
+
+
+def test_duels_thrown_by_new_guests_give_neither_a_top_rating_nor_a_place():
+    players = pool("main", *map(str, range(50)))
+    changes = [score(thrown("main", str(guest)), 1, players, threshold=USUAL)[0] for guest in range(50)]
+    assert CEILING <= changes[-1].rating_after == changes[0].rating_after < CEILING + 79
+    assert changes[-1].unproven and changes[-1].weight == 0
+    assert not players["main"].rating_in(1).on_board
+
+
+def test_above_the_ceiling_a_loss_to_a_newcomer_costs_nothing_and_the_newcomer_gains():
+    players = pool("strong", "new")
+    players["strong"].set_rating(1, Skill(mu=25 + 400 / 30, sigma=2), 40)
+    won, lost = gains(score(thrown("new", "strong"), 1, players, threshold=USUAL))
+    assert won > 0 == lost
+
+
+@pytest.mark.parametrize(("at_ms", "earned"), [(DAY_MS - 1, False), (DAY_MS, True)])
+def test_five_established_opponents_earn_a_place_and_a_ring_made_today_does_not(at_ms, earned):
+    players = club(*"abcdef") | pool("main")
+    for opponent in "aabbccdd":
+        score(thrown("main", opponent, at_ms), 1, players, threshold=USUAL)
+    assert not players["main"].rating_in(1).on_board
+    score(thrown("main", "e", at_ms), 1, players, threshold=USUAL)
+    rating = players["main"].rating_in(1)
+    assert (rating.on_board, rating.skill.rating > CEILING + 79) == (earned, earned)

@@ -11,7 +11,7 @@ from tests.support.waiting import eventually
 from taheet_platform.feeds import PLAYER_REMOVED, PLAYER_RESTORED
 from taheet_platform.paging import page_token
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
-from taheet_proto.ranking.v1 import internal_pb2
+from taheet_proto.ranking.v1 import internal_pb2, operator_pb2
 from taheet_proto.ranking.v1 import ranking_pb2 as pb
 from taheet_ranking.refusals import RankingReason
 from taheet_ranking.service import DEFINITION
@@ -21,7 +21,14 @@ ROOM, OTHER_ROOM = numbered(1), numbered(2)
 
 @pytest.fixture
 def start(tmp_path, nats_url):
-    return partial(rigged, DEFINITION, (pb, internal_pb2), f"sqlite:///{tmp_path}/ranking.db", nats_url)
+    return partial(
+        rigged,
+        DEFINITION,
+        (pb, internal_pb2, operator_pb2),
+        f"sqlite:///{tmp_path}/ranking.db",
+        nats_url,
+        board_opponents=0,
+    )
 
 
 @pytest.fixture
@@ -191,3 +198,28 @@ async def test_no_call_reads_a_whole_table(ranking):
             await ranking.call(name, ALI)
         await ranking.call("GetRatingChanges", ALI, room_id=ROOM)
         await ranking.call("GetRatings", player_ids=[ALI])
+
+
+async def test_by_default_four_thrown_duels_leave_a_provisional_rating_off_the_board(start):
+    async with start(board_opponents=DEFINITION.settings.model_fields["board_opponents"].default) as ranking:
+        ranking.neighbours.names = {ALI: "Ali"}
+        await ranking.publish(*(finished(numbered(n), [ALI, numbered(n)], *[[0, 1]] * 3) for n in range(4)))
+        profile = await ranking.call("GetProfile", ALI)
+        assert (profile.rating.provisional, profile.rank, profile.opponents_needed) == (True, 0, 5)
+        assert profile.rating.stages == 12 and profile.rating.value < 1730
+        assert await names(ranking) == []
+
+
+async def test_an_operator_takes_a_player_off_the_board_and_only_they_are_told(ranking):
+    await ranking.publish(finished(ROOM, [ALI, BADR]))
+    with refused("NO_SUCH_PROFILE"):
+        await ranking.call("SetOffBoard", operator=True, player_id=DINA, off_board=True, reason="Boosting")
+    await ranking.call("SetOffBoard", operator=True, player_id=ALI, off_board=True, reason="Boosting")
+    await ranking.publish(finished(OTHER_ROOM, [ALI, CARA]))
+    assert sorted(name for _, name in await names(ranking)) == ["Badr", "Cara"]
+    told = [(await ranking.call("GetProfile", each, player_id=ALI)).taken_off_board for each in (ALI, BADR)]
+    seen = await ranking.call("GetPlayerRatings", operator=True, player_id=ALI, page_size=1)
+    assert told == [True, False] and seen.profile.taken_off_board
+    assert [change.room_id for change in seen.changes] == [OTHER_ROOM] and seen.next_page_token
+    await ranking.call("SetOffBoard", operator=True, player_id=ALI, reason="Cleared")
+    assert (await names(ranking))[0] == (1, "علي")

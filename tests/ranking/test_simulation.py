@@ -9,8 +9,10 @@ from taheet_match.kinds import RoomKind
 from taheet_ranking.match import Match, PlayedStage, Tally
 from taheet_ranking.player import Player
 from taheet_ranking.scoring import score
+from taheet_ranking.settings import RankingSettings
 
 HOUR_MS = 3_600_000
+THRESHOLD = RankingSettings(service_token="x" * 16).threshold
 
 
 def simulate(seed, *, players, stages_each, seats_for):
@@ -26,7 +28,7 @@ def simulate(seed, *, players, stages_each, seats_for):
         stage = PlayedStage(order, (Tally(),) * len(seats))
         # Each player sits down about once a day.
         at_ms = played * 24 * HOUR_MS // players
-        score(Match(f"{played:032x}", RoomKind.RANKED, at_ms, tuple(seats), (stage,)), 1, pool)
+        score(Match(f"{played:032x}", RoomKind.RANKED, at_ms, tuple(seats), (stage,)), 1, pool, THRESHOLD)
         played += len(seats)
     return list(strengths.values()), [player.rating_in(1).skill.rating for player in pool.values()]
 

@@ -13,7 +13,7 @@ from taheet_audit.ledger import check_ledger
 from taheet_audit.ratings import check_ratings
 from taheet_audit.report import Report
 from taheet_audit.results import ResultCheck
-from taheet_audit.rooms import RoomOutcome, Room, replayed_rooms
+from taheet_audit.rooms import Room, RoomOutcome, replayed_rooms
 from taheet_audit.stakes import check_escrows_without_a_room, check_stakes
 from taheet_audit.stores import snapshot_of
 from taheet_economy.service import DEFINITION as ECONOMY

@@ -72,11 +72,18 @@ async def _check_boards(ranking: AsyncConnection, report: Report) -> None:
             Check.LEADERBOARD, f"season {season}", f"the count of players rated {rating} is off by {count}"
         )
 
-    kept_off = or_(players.c.load_test, players.c.banned, players.c.deleted)
+    kept_off = or_(
+        players.c.load_test, players.c.banned, players.c.deleted, players.c.taken_off_by.is_not(None)
+    )
+    has_place = or_(
+        players.c.people_met.is_(None),
+        ratings.c.season >= players.c.place_earned_in,
+        ratings.c.season <= players.c.listed_until,
+    )
     misplaced = (
         select(ratings)
         .join(players, players.c.player_id == ratings.c.player_id)
-        .where(ratings.c.on_board == kept_off)
+        .where(ratings.c.on_board == kept_off, or_(kept_off, has_place))
     )
     async for row in rows(ranking, misplaced):
         detail = f"the player is wrongly {'on' if row.on_board else 'off'} the board of season {row.season}"

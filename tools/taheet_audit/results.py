@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_audit.reading import pages
 from taheet_audit.report import Check, Report
-from taheet_audit.rooms import RoomOutcome, Room, known_rooms
+from taheet_audit.rooms import Room, RoomOutcome, known_rooms
 from taheet_match.kinds import RoomKind
 from taheet_ranking.match import VOIDED
 from taheet_ranking.schema import matches, players, rating_changes

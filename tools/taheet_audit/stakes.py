@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from taheet_audit.ledger import ROOM_CAUSES
 from taheet_audit.reading import AnyRow, pages
 from taheet_audit.report import Check, Report
-from taheet_audit.rooms import RoomOutcome, Room, known_rooms
+from taheet_audit.rooms import Room, RoomOutcome, known_rooms
 from taheet_economy.escrow import State
 from taheet_economy.ledger import HOUSE, Cause
 from taheet_economy.schema import entries, escrows

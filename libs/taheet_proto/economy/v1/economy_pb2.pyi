@@ -89,6 +89,10 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """A match never opened or was voided, and its stake came back whole."""
     CAUSE_CLOSURE: _Cause.ValueType  # 7
     """The account was deleted and its coins went back to the treasury."""
+    CAUSE_TAKEN_BACK: _Cause.ValueType  # 8
+    """An operator took coins back."""
+    CAUSE_WITHHELD: _Cause.ValueType  # 9
+    """A match's winnings from new accounts went past the daily limit, and that part was not paid."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """Why coins moved."""
@@ -109,6 +113,10 @@ CAUSE_REFUND: Cause.ValueType  # 6
 """A match never opened or was voided, and its stake came back whole."""
 CAUSE_CLOSURE: Cause.ValueType  # 7
 """The account was deleted and its coins went back to the treasury."""
+CAUSE_TAKEN_BACK: Cause.ValueType  # 8
+"""An operator took coins back."""
+CAUSE_WITHHELD: Cause.ValueType  # 9
+"""A match's winnings from new accounts went past the daily limit, and that part was not paid."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _StakeState:
@@ -197,8 +205,8 @@ Global___DailyBonus: _TypeAlias = DailyBonus  # noqa: Y015
 
 @_typing.final
 class DailyWinnings(_message.Message):
-    """What a player has won today from Lounges and from bots. At the limit, the player is offered neither staked
-    Lounges nor Ranked tables with bots until the day ends.
+    """What a player has won today from Lounges, bots and new accounts. At the limit, until the day ends, the player is
+    offered neither staked Lounges nor Ranked tables with bots, and is not paid what new accounts lose to them.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -247,11 +255,11 @@ class Entry(_message.Message):
     cause: Global___Cause.ValueType
     """Why the coins moved."""
     room_id: _builtins.str
-    """The match, for a hold, a settlement or a refund."""
+    """The match, for a hold, a settlement, a refund or coins withheld."""
     grant_id: _builtins.str
-    """The grant, for a grant."""
+    """The operator's id for a grant, or for coins taken back."""
     note: _builtins.str
-    """The operator's reason, for a grant."""
+    """The operator's reason for those."""
     available_change: _builtins.int
     """The change to the available coins."""
     held_change: _builtins.int
@@ -319,7 +327,7 @@ class GetWalletResponse(_message.Message):
 
     @_builtins.property
     def daily_winnings(self) -> Global___DailyWinnings:
-        """Today's winnings from Lounges and bots."""
+        """Today's winnings from Lounges, bots and new accounts."""
 
     def __init__(
         self,
@@ -480,12 +488,15 @@ class GetSettlementResponse(_message.Message):
     STAKED_FIELD_NUMBER: _builtins.int
     COINS_FIELD_NUMBER: _builtins.int
     WALLET_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     state: Global___StakeState.ValueType
     """Where it stands."""
     staked: _builtins.int
     """The coins that were held: the stake times the stages."""
     coins: _builtins.int
-    """Coins won or lost; 0 unless settled."""
+    """Coins won or lost, with `withheld` taken off; 0 unless settled."""
+    withheld: _builtins.int
+    """Winnings from new accounts that went past the daily limit and were not paid."""
     @_builtins.property
     def wallet(self) -> Global___Wallet:
         """The wallet now."""
@@ -497,10 +508,11 @@ class GetSettlementResponse(_message.Message):
         staked: _builtins.int = ...,
         coins: _builtins.int = ...,
         wallet: Global___Wallet | None = ...,
+        withheld: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "staked", b"staked", "state", b"state", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "staked", b"staked", "state", b"state", "wallet", b"wallet", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.economy.v1 import economy_pb2 as taheet_dot_economy_dot_v1_dot_economy__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/operator.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\"W\n\x11GrantCoinsRequest\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05\x63oins\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"U\n\x12GrantCoinsResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x14\n\x0c\x61lready_paid\x18\x02 \x01(\x08\x32\x83\x01\n\x16\x45\x63onomyOperatorService\x12i\n\nGrantCoins\x12$.taheet.economy.v1.GrantCoinsRequest\x1a%.taheet.economy.v1.GrantCoinsResponse\"\x0e\x88\xb5\x18\x03\x92\xb5\x18\x06\x38\x02@\x01H\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/economy/v1/operator.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\"W\n\x11GrantCoinsRequest\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05\x63oins\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"U\n\x12GrantCoinsResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x14\n\x0c\x61lready_paid\x18\x02 \x01(\x08\"Y\n\x14TakeBackCoinsRequest\x12\x0f\n\x07take_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05\x63oins\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"Y\n\x15TakeBackCoinsResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x15\n\ralready_taken\x18\x02 \x01(\x08\"R\n\x16GetPlayerLedgerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x93\x01\n\x17GetPlayerLedgerResponse\x12\x34\n\x06wallet\x18\x01 \x01(\x0b\x32$.taheet.economy.v1.GetWalletResponse\x12)\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x18.taheet.economy.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x16\n\x14GetDailyBonusRequest\"=\n\x15GetDailyBonusResponse\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\x15\n\rdefault_coins\x18\x02 \x01(\x03\"5\n\x14SetDailyBonusRequest\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\x0e\n\x06reason\x18\x02 \x01(\t\"&\n\x15SetDailyBonusResponse\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\"#\n\x13GetCoinChartRequest\x12\x0c\n\x04\x64\x61ys\x18\x01 \x01(\r\"R\n\x14GetCoinChartResponse\x12(\n\x04\x64\x61ys\x18\x01 \x03(\x0b\x32\x1a.taheet.economy.v1.CoinDay\x12\x10\n\x08\x61t_stake\x18\x02 \x01(\x03\"p\n\x07\x43oinDay\x12\x14\n\x0cstarts_at_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x63reated\x18\x02 \x01(\x03\x12\x11\n\tdestroyed\x18\x03 \x01(\x03\x12\x12\n\nfrom_house\x18\x04 \x01(\x12\x12\x17\n\x0fheld_by_players\x18\x05 \x01(\x03\x32\xba\x05\n\x16\x45\x63onomyOperatorService\x12i\n\nGrantCoins\x12$.taheet.economy.v1.GrantCoinsRequest\x1a%.taheet.economy.v1.GrantCoinsResponse\"\x0e\x88\xb5\x18\x03\x92\xb5\x18\x06\x38\x02@\x01H\x01\x12p\n\rTakeBackCoins\x12\'.taheet.economy.v1.TakeBackCoinsRequest\x1a(.taheet.economy.v1.TakeBackCoinsResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x03@\x01\x12t\n\x0fGetPlayerLedger\x12).taheet.economy.v1.GetPlayerLedgerRequest\x1a*.taheet.economy.v1.GetPlayerLedgerResponse\"\n\x88\xb5\x18\x03\x92\xb5\x18\x02\x38\x02\x12n\n\rGetDailyBonus\x12\'.taheet.economy.v1.GetDailyBonusRequest\x1a(.taheet.economy.v1.GetDailyBonusResponse\"\n\x88\xb5\x18\x03\x92\xb5\x18\x02\x38\x01\x12p\n\rSetDailyBonus\x12\'.taheet.economy.v1.SetDailyBonusRequest\x1a(.taheet.economy.v1.SetDailyBonusResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x04@\x01\x12k\n\x0cGetCoinChart\x12&.taheet.economy.v1.GetCoinChartRequest\x1a\'.taheet.economy.v1.GetCoinChartResponse\"\n\x88\xb5\x18\x03\x92\xb5\x18\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +35,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GrantCoins']._loaded_options = None
   _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GrantCoins']._serialized_options = b'\210\265\030\003\222\265\030\0068\002@\001H\001'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['TakeBackCoins']._loaded_options = None
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['TakeBackCoins']._serialized_options = b'\210\265\030\003\222\265\030\0048\003@\001'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetPlayerLedger']._loaded_options = None
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetPlayerLedger']._serialized_options = b'\210\265\030\003\222\265\030\0028\002'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetDailyBonus']._loaded_options = None
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetDailyBonus']._serialized_options = b'\210\265\030\003\222\265\030\0028\001'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['SetDailyBonus']._loaded_options = None
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['SetDailyBonus']._serialized_options = b'\210\265\030\003\222\265\030\0048\004@\001'
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetCoinChart']._loaded_options = None
+  _globals['_ECONOMYOPERATORSERVICE'].methods_by_name['GetCoinChart']._serialized_options = b'\210\265\030\003\222\265\030\0028\001'
   _globals['_GRANTCOINSREQUEST']._serialized_start=113
   _globals['_GRANTCOINSREQUEST']._serialized_end=200
   _globals['_GRANTCOINSRESPONSE']._serialized_start=202
   _globals['_GRANTCOINSRESPONSE']._serialized_end=287
-  _globals['_ECONOMYOPERATORSERVICE']._serialized_start=290
-  _globals['_ECONOMYOPERATORSERVICE']._serialized_end=421
+  _globals['_TAKEBACKCOINSREQUEST']._serialized_start=289
+  _globals['_TAKEBACKCOINSREQUEST']._serialized_end=378
+  _globals['_TAKEBACKCOINSRESPONSE']._serialized_start=380
+  _globals['_TAKEBACKCOINSRESPONSE']._serialized_end=469
+  _globals['_GETPLAYERLEDGERREQUEST']._serialized_start=471
+  _globals['_GETPLAYERLEDGERREQUEST']._serialized_end=553
+  _globals['_GETPLAYERLEDGERRESPONSE']._serialized_start=556
+  _globals['_GETPLAYERLEDGERRESPONSE']._serialized_end=703
+  _globals['_GETDAILYBONUSREQUEST']._serialized_start=705
+  _globals['_GETDAILYBONUSREQUEST']._serialized_end=727
+  _globals['_GETDAILYBONUSRESPONSE']._serialized_start=729
+  _globals['_GETDAILYBONUSRESPONSE']._serialized_end=790
+  _globals['_SETDAILYBONUSREQUEST']._serialized_start=792
+  _globals['_SETDAILYBONUSREQUEST']._serialized_end=845
+  _globals['_SETDAILYBONUSRESPONSE']._serialized_start=847
+  _globals['_SETDAILYBONUSRESPONSE']._serialized_end=885
+  _globals['_GETCOINCHARTREQUEST']._serialized_start=887
+  _globals['_GETCOINCHARTREQUEST']._serialized_end=922
+  _globals['_GETCOINCHARTRESPONSE']._serialized_start=924
+  _globals['_GETCOINCHARTRESPONSE']._serialized_end=1006
+  _globals['_COINDAY']._serialized_start=1008
+  _globals['_COINDAY']._serialized_end=1120
+  _globals['_ECONOMYOPERATORSERVICE']._serialized_start=1123
+  _globals['_ECONOMYOPERATORSERVICE']._serialized_end=1821
 # @@protoc_insertion_point(module_scope)

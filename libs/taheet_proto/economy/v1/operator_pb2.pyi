@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from taheet_proto.economy.v1 import economy_pb2 as _economy_pb2
 import builtins as _builtins
 import sys
@@ -78,3 +80,308 @@ class GrantCoinsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GrantCoinsResponse: _TypeAlias = GrantCoinsResponse  # noqa: Y015
+
+@_typing.final
+class TakeBackCoinsRequest(_message.Message):
+    """Asks to take coins from a player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TAKE_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    COINS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    take_id: _builtins.str
+    """Chosen by the caller, so that a retry is safe: up to 64 lowercase hex digits, and not a grant's."""
+    player_id: _builtins.str
+    """Whose coins."""
+    coins: _builtins.int
+    """At least 1."""
+    reason: _builtins.str
+    """Why: one line of 1 to 200 characters."""
+    def __init__(
+        self,
+        *,
+        take_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        coins: _builtins.int = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "player_id", b"player_id", "reason", b"reason", "take_id", b"take_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeBackCoinsRequest: _TypeAlias = TakeBackCoinsRequest  # noqa: Y015
+
+@_typing.final
+class TakeBackCoinsResponse(_message.Message):
+    """Coins that were taken back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WALLET_FIELD_NUMBER: _builtins.int
+    ALREADY_TAKEN_FIELD_NUMBER: _builtins.int
+    already_taken: _builtins.bool
+    """An earlier call with this id had taken them, and this one moved nothing."""
+    @_builtins.property
+    def wallet(self) -> _economy_pb2.Wallet:
+        """The player's wallet now."""
+
+    def __init__(
+        self,
+        *,
+        wallet: _economy_pb2.Wallet | None = ...,
+        already_taken: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["already_taken", b"already_taken", "wallet", b"wallet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeBackCoinsResponse: _TypeAlias = TakeBackCoinsResponse  # noqa: Y015
+
+@_typing.final
+class GetPlayerLedgerRequest(_message.Message):
+    """Names a player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player."""
+    page_size: _builtins.int
+    """At most this many entries; 0 for the default."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before; empty for the first."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerLedgerRequest: _TypeAlias = GetPlayerLedgerRequest  # noqa: Y015
+
+@_typing.final
+class GetPlayerLedgerResponse(_message.Message):
+    """A player's coins."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WALLET_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def wallet(self) -> _economy_pb2.GetWalletResponse:
+        """As the player sees it."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_economy_pb2.Entry]:
+        """Newest first."""
+
+    def __init__(
+        self,
+        *,
+        wallet: _economy_pb2.GetWalletResponse | None = ...,
+        entries: _abc.Iterable[_economy_pb2.Entry] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token", "wallet", b"wallet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerLedgerResponse: _TypeAlias = GetPlayerLedgerResponse  # noqa: Y015
+
+@_typing.final
+class GetDailyBonusRequest(_message.Message):
+    """Asks how large the daily bonus is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDailyBonusRequest: _TypeAlias = GetDailyBonusRequest  # noqa: Y015
+
+@_typing.final
+class GetDailyBonusResponse(_message.Message):
+    """The daily bonus."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COINS_FIELD_NUMBER: _builtins.int
+    DEFAULT_COINS_FIELD_NUMBER: _builtins.int
+    coins: _builtins.int
+    """What a claim gives now."""
+    default_coins: _builtins.int
+    """What the installation's setting gives."""
+    def __init__(
+        self,
+        *,
+        coins: _builtins.int = ...,
+        default_coins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "default_coins", b"default_coins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDailyBonusResponse: _TypeAlias = GetDailyBonusResponse  # noqa: Y015
+
+@_typing.final
+class SetDailyBonusRequest(_message.Message):
+    """Asks to change the daily bonus."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COINS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    coins: _builtins.int
+    """Up to the installation's largest grant; 0 goes back to its setting."""
+    reason: _builtins.str
+    """Why, for the log."""
+    def __init__(
+        self,
+        *,
+        coins: _builtins.int = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetDailyBonusRequest: _TypeAlias = SetDailyBonusRequest  # noqa: Y015
+
+@_typing.final
+class SetDailyBonusResponse(_message.Message):
+    """The daily bonus after the change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COINS_FIELD_NUMBER: _builtins.int
+    coins: _builtins.int
+    """What a claim gives now."""
+    def __init__(
+        self,
+        *,
+        coins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetDailyBonusResponse: _TypeAlias = SetDailyBonusResponse  # noqa: Y015
+
+@_typing.final
+class GetCoinChartRequest(_message.Message):
+    """Asks for the last days' totals."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAYS_FIELD_NUMBER: _builtins.int
+    days: _builtins.int
+    """Up to 366, today included; 0 for 30."""
+    def __init__(
+        self,
+        *,
+        days: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["days", b"days"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCoinChartRequest: _TypeAlias = GetCoinChartRequest  # noqa: Y015
+
+@_typing.final
+class GetCoinChartResponse(_message.Message):
+    """The totals."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAYS_FIELD_NUMBER: _builtins.int
+    AT_STAKE_FIELD_NUMBER: _builtins.int
+    at_stake: _builtins.int
+    """Coins set aside as stakes at this moment."""
+    @_builtins.property
+    def days(self) -> _containers.RepeatedCompositeFieldContainer[Global___CoinDay]:
+        """Oldest first, with no day left out."""
+
+    def __init__(
+        self,
+        *,
+        days: _abc.Iterable[Global___CoinDay] | None = ...,
+        at_stake: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_stake", b"at_stake", "days", b"days"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCoinChartResponse: _TypeAlias = GetCoinChartResponse  # noqa: Y015
+
+@_typing.final
+class CoinDay(_message.Message):
+    """One UTC day."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STARTS_AT_MS_FIELD_NUMBER: _builtins.int
+    CREATED_FIELD_NUMBER: _builtins.int
+    DESTROYED_FIELD_NUMBER: _builtins.int
+    FROM_HOUSE_FIELD_NUMBER: _builtins.int
+    HELD_BY_PLAYERS_FIELD_NUMBER: _builtins.int
+    starts_at_ms: _builtins.int
+    """Its midnight, in Unix milliseconds."""
+    created: _builtins.int
+    """Starting coins, bonuses and grants."""
+    destroyed: _builtins.int
+    """Coins taken back, withheld, or left by deleted accounts."""
+    from_house: _builtins.int
+    """What players won from bots, less what they lost to them."""
+    held_by_players: _builtins.int
+    """What all players had at its end, stakes included."""
+    def __init__(
+        self,
+        *,
+        starts_at_ms: _builtins.int = ...,
+        created: _builtins.int = ...,
+        destroyed: _builtins.int = ...,
+        from_house: _builtins.int = ...,
+        held_by_players: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "destroyed", b"destroyed", "from_house", b"from_house", "held_by_players", b"held_by_players", "starts_at_ms", b"starts_at_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CoinDay: _TypeAlias = CoinDay  # noqa: Y015

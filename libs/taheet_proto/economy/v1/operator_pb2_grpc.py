@@ -40,6 +40,31 @@ class EconomyOperatorServiceStub:
                 request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsRequest.SerializeToString,
                 response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsResponse.FromString,
                 _registered_method=True)
+        self.TakeBackCoins = channel.unary_unary(
+                '/taheet.economy.v1.EconomyOperatorService/TakeBackCoins',
+                request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsRequest.SerializeToString,
+                response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsResponse.FromString,
+                _registered_method=True)
+        self.GetPlayerLedger = channel.unary_unary(
+                '/taheet.economy.v1.EconomyOperatorService/GetPlayerLedger',
+                request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerRequest.SerializeToString,
+                response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerResponse.FromString,
+                _registered_method=True)
+        self.GetDailyBonus = channel.unary_unary(
+                '/taheet.economy.v1.EconomyOperatorService/GetDailyBonus',
+                request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusRequest.SerializeToString,
+                response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusResponse.FromString,
+                _registered_method=True)
+        self.SetDailyBonus = channel.unary_unary(
+                '/taheet.economy.v1.EconomyOperatorService/SetDailyBonus',
+                request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusRequest.SerializeToString,
+                response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusResponse.FromString,
+                _registered_method=True)
+        self.GetCoinChart = channel.unary_unary(
+                '/taheet.economy.v1.EconomyOperatorService/GetCoinChart',
+                request_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartRequest.SerializeToString,
+                response_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartResponse.FromString,
+                _registered_method=True)
 
 
 class EconomyOperatorServiceServicer:
@@ -53,6 +78,42 @@ class EconomyOperatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TakeBackCoins(self, request, context):
+        """Returns a player's coins to the treasury, with a reason that they can read. Coins at stake cannot be taken: more
+        than is available is refused with NOT_ENOUGH_COINS, and the metadata key `available`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayerLedger(self, request, context):
+        """A player's wallet, with a page of its entries.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDailyBonus(self, request, context):
+        """How large the daily bonus is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetDailyBonus(self, request, context):
+        """Changes the daily bonus. Every replica follows within 5 seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCoinChart(self, request, context):
+        """Coins created and held, by UTC day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_EconomyOperatorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +121,31 @@ def add_EconomyOperatorServiceServicer_to_server(servicer, server):
                     servicer.GrantCoins,
                     request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsRequest.FromString,
                     response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsResponse.SerializeToString,
+            ),
+            'TakeBackCoins': grpc.unary_unary_rpc_method_handler(
+                    servicer.TakeBackCoins,
+                    request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsRequest.FromString,
+                    response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsResponse.SerializeToString,
+            ),
+            'GetPlayerLedger': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayerLedger,
+                    request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerRequest.FromString,
+                    response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerResponse.SerializeToString,
+            ),
+            'GetDailyBonus': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDailyBonus,
+                    request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusRequest.FromString,
+                    response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusResponse.SerializeToString,
+            ),
+            'SetDailyBonus': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetDailyBonus,
+                    request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusRequest.FromString,
+                    response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusResponse.SerializeToString,
+            ),
+            'GetCoinChart': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCoinChart,
+                    request_deserializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartRequest.FromString,
+                    response_serializer=taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +176,141 @@ class EconomyOperatorService:
             '/taheet.economy.v1.EconomyOperatorService/GrantCoins',
             taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsRequest.SerializeToString,
             taheet_dot_economy_dot_v1_dot_operator__pb2.GrantCoinsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TakeBackCoins(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.economy.v1.EconomyOperatorService/TakeBackCoins',
+            taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsRequest.SerializeToString,
+            taheet_dot_economy_dot_v1_dot_operator__pb2.TakeBackCoinsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayerLedger(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.economy.v1.EconomyOperatorService/GetPlayerLedger',
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerRequest.SerializeToString,
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetPlayerLedgerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDailyBonus(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.economy.v1.EconomyOperatorService/GetDailyBonus',
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusRequest.SerializeToString,
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetDailyBonusResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetDailyBonus(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.economy.v1.EconomyOperatorService/SetDailyBonus',
+            taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusRequest.SerializeToString,
+            taheet_dot_economy_dot_v1_dot_operator__pb2.SetDailyBonusResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCoinChart(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.economy.v1.EconomyOperatorService/GetCoinChart',
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartRequest.SerializeToString,
+            taheet_dot_economy_dot_v1_dot_operator__pb2.GetCoinChartResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -18,6 +18,18 @@ class EconomyOperatorServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     GrantCoins: _aio.UnaryUnaryMultiCallable[_operator_pb2.GrantCoinsRequest, _operator_pb2.GrantCoinsResponse]
     """Gives a player coins from the treasury. The reason is kept in the ledger, and the player can read it."""
+    TakeBackCoins: _aio.UnaryUnaryMultiCallable[_operator_pb2.TakeBackCoinsRequest, _operator_pb2.TakeBackCoinsResponse]
+    """Returns a player's coins to the treasury, with a reason that they can read. Coins at stake cannot be taken: more
+    than is available is refused with NOT_ENOUGH_COINS, and the metadata key `available`.
+    """
+    GetPlayerLedger: _aio.UnaryUnaryMultiCallable[_operator_pb2.GetPlayerLedgerRequest, _operator_pb2.GetPlayerLedgerResponse]
+    """A player's wallet, with a page of its entries."""
+    GetDailyBonus: _aio.UnaryUnaryMultiCallable[_operator_pb2.GetDailyBonusRequest, _operator_pb2.GetDailyBonusResponse]
+    """How large the daily bonus is."""
+    SetDailyBonus: _aio.UnaryUnaryMultiCallable[_operator_pb2.SetDailyBonusRequest, _operator_pb2.SetDailyBonusResponse]
+    """Changes the daily bonus. Every replica follows within 5 seconds."""
+    GetCoinChart: _aio.UnaryUnaryMultiCallable[_operator_pb2.GetCoinChartRequest, _operator_pb2.GetCoinChartResponse]
+    """Coins created and held, by UTC day."""
 
 class EconomyOperatorServiceServicer(metaclass=_abc_1.ABCMeta):
     """What an operator can do with coins."""
@@ -29,5 +41,47 @@ class EconomyOperatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operator_pb2.GrantCoinsRequest, _abc.Awaitable[_operator_pb2.GrantCoinsResponse]],
     ) -> _abc.Awaitable[_operator_pb2.GrantCoinsResponse]:
         """Gives a player coins from the treasury. The reason is kept in the ledger, and the player can read it."""
+
+    @_abc_1.abstractmethod
+    def TakeBackCoins(
+        self,
+        request: _operator_pb2.TakeBackCoinsRequest,
+        context: _aio.ServicerContext[_operator_pb2.TakeBackCoinsRequest, _abc.Awaitable[_operator_pb2.TakeBackCoinsResponse]],
+    ) -> _abc.Awaitable[_operator_pb2.TakeBackCoinsResponse]:
+        """Returns a player's coins to the treasury, with a reason that they can read. Coins at stake cannot be taken: more
+        than is available is refused with NOT_ENOUGH_COINS, and the metadata key `available`.
+        """
+
+    @_abc_1.abstractmethod
+    def GetPlayerLedger(
+        self,
+        request: _operator_pb2.GetPlayerLedgerRequest,
+        context: _aio.ServicerContext[_operator_pb2.GetPlayerLedgerRequest, _abc.Awaitable[_operator_pb2.GetPlayerLedgerResponse]],
+    ) -> _abc.Awaitable[_operator_pb2.GetPlayerLedgerResponse]:
+        """A player's wallet, with a page of its entries."""
+
+    @_abc_1.abstractmethod
+    def GetDailyBonus(
+        self,
+        request: _operator_pb2.GetDailyBonusRequest,
+        context: _aio.ServicerContext[_operator_pb2.GetDailyBonusRequest, _abc.Awaitable[_operator_pb2.GetDailyBonusResponse]],
+    ) -> _abc.Awaitable[_operator_pb2.GetDailyBonusResponse]:
+        """How large the daily bonus is."""
+
+    @_abc_1.abstractmethod
+    def SetDailyBonus(
+        self,
+        request: _operator_pb2.SetDailyBonusRequest,
+        context: _aio.ServicerContext[_operator_pb2.SetDailyBonusRequest, _abc.Awaitable[_operator_pb2.SetDailyBonusResponse]],
+    ) -> _abc.Awaitable[_operator_pb2.SetDailyBonusResponse]:
+        """Changes the daily bonus. Every replica follows within 5 seconds."""
+
+    @_abc_1.abstractmethod
+    def GetCoinChart(
+        self,
+        request: _operator_pb2.GetCoinChartRequest,
+        context: _aio.ServicerContext[_operator_pb2.GetCoinChartRequest, _abc.Awaitable[_operator_pb2.GetCoinChartResponse]],
+    ) -> _abc.Awaitable[_operator_pb2.GetCoinChartResponse]:
+        """Coins created and held, by UTC day."""
 
 def add_EconomyOperatorServiceServicer_to_server(servicer: EconomyOperatorServiceServicer, server: _aio.Server) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/ranking/v1/ranking.proto\x12\x11taheet.ranking.v1\x1a\x17taheet/api/v1/api.proto\"S\n\x06Season\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x14\n\x0cstarts_at_ms\x18\x02 \x01(\x03\x12\x12\n\nends_at_ms\x18\x03 \x01(\x03\x12\x0f\n\x07\x63urrent\x18\x04 \x01(\x08\"<\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x05\x12\x13\n\x0bprovisional\x18\x02 \x01(\x08\x12\x0e\n\x06stages\x18\x03 \x01(\r\"\xe5\x01\n\nStatistics\x12\x0f\n\x07matches\x18\x01 \x01(\r\x12\x13\n\x0bmatches_won\x18\x02 \x01(\r\x12\x0e\n\x06stages\x18\x03 \x01(\r\x12\x13\n\x0bstages_lost\x18\x04 \x01(\r\x12\x12\n\nfirst_outs\x18\x05 \x01(\r\x12\x12\n\nmean_place\x18\x06 \x01(\x01\x12\x15\n\rtaheets_given\x18\x07 \x01(\r\x12\x15\n\rtaheets_taken\x18\x08 \x01(\r\x12\x11\n\tburns_won\x18\t \x01(\r\x12\x0e\n\x06streak\x18\n \x01(\r\x12\x13\n\x0b\x62\x65st_streak\x18\x0b \x01(\r\"\xac\x01\n\x0cRatingChange\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06season\x18\x04 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x05 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x06 \x01(\x05\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\x0e\n\x06weight\x18\x08 \x01(\x01\x12\x16\n\x0e\x66inished_at_ms\x18\t \x01(\x03\"r\n\x0eLeaderboardRow\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12)\n\x06rating\x18\x04 \x01(\x0b\x32\x19.taheet.ranking.v1.Rating\"&\n\x11GetProfileRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\xd4\x01\n\x12GetProfileResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12)\n\x06season\x18\x03 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12)\n\x06rating\x18\x04 \x01(\x0b\x32\x19.taheet.ranking.v1.Rating\x12\x0c\n\x04rank\x18\x05 \x01(\r\x12\x31\n\nstatistics\x18\x06 \x01(\x0b\x32\x1d.taheet.ranking.v1.Statistics\"T\n\x18ListRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"f\n\x19ListRatingHistoryResponse\x12\x30\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.RatingChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x17GetRatingChangesRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"]\n\x18GetRatingChangesResponse\x12\x0f\n\x07\x61pplied\x18\x01 \x01(\x08\x12\x30\n\x07\x63hanges\x18\x02 \x03(\x0b\x32\x1f.taheet.ranking.v1.RatingChange\"N\n\x15GetLeaderboardRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x9e\x01\n\x16GetLeaderboardResponse\x12)\n\x06season\x18\x01 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12/\n\x04rows\x18\x02 \x03(\x0b\x32!.taheet.ranking.v1.LeaderboardRow\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0f\n\x07players\x18\x04 \x01(\r\"B\n\x1dGetLeaderboardAroundMeRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"\xa6\x01\n\x1eGetLeaderboardAroundMeResponse\x12)\n\x06season\x18\x01 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12/\n\x04rows\x18\x02 \x03(\x0b\x32!.taheet.ranking.v1.LeaderboardRow\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0f\n\x07players\x18\x04 \x01(\r\";\n\x12ListSeasonsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Z\n\x13ListSeasonsResponse\x12*\n\x07seasons\x18\x01 \x03(\x0b\x32\x19.taheet.ranking.v1.Season\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*W\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x19\n\x15REASON_NO_SUCH_SEASON\x10\x01\x12\x1a\n\x16REASON_NO_SUCH_PROFILE\x10\x02\x32\xb1\x05\n\x0eRankingService\x12_\n\nGetProfile\x12$.taheet.ranking.v1.GetProfileRequest\x1a%.taheet.ranking.v1.GetProfileResponse\"\x04\x88\xb5\x18\x02\x12t\n\x11ListRatingHistory\x12+.taheet.ranking.v1.ListRatingHistoryRequest\x1a,.taheet.ranking.v1.ListRatingHistoryResponse\"\x04\x88\xb5\x18\x02\x12q\n\x10GetRatingChanges\x12*.taheet.ranking.v1.GetRatingChangesRequest\x1a+.taheet.ranking.v1.GetRatingChangesResponse\"\x04\x88\xb5\x18\x02\x12k\n\x0eGetLeaderboard\x12(.taheet.ranking.v1.GetLeaderboardRequest\x1a).taheet.ranking.v1.GetLeaderboardResponse\"\x04\x88\xb5\x18\x02\x12\x83\x01\n\x16GetLeaderboardAroundMe\x12\x30.taheet.ranking.v1.GetLeaderboardAroundMeRequest\x1a\x31.taheet.ranking.v1.GetLeaderboardAroundMeResponse\"\x04\x88\xb5\x18\x02\x12\x62\n\x0bListSeasons\x12%.taheet.ranking.v1.ListSeasonsRequest\x1a&.taheet.ranking.v1.ListSeasonsResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/ranking/v1/ranking.proto\x12\x11taheet.ranking.v1\x1a\x17taheet/api/v1/api.proto\"S\n\x06Season\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x14\n\x0cstarts_at_ms\x18\x02 \x01(\x03\x12\x12\n\nends_at_ms\x18\x03 \x01(\x03\x12\x0f\n\x07\x63urrent\x18\x04 \x01(\x08\"<\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x05\x12\x13\n\x0bprovisional\x18\x02 \x01(\x08\x12\x0e\n\x06stages\x18\x03 \x01(\r\"\xe5\x01\n\nStatistics\x12\x0f\n\x07matches\x18\x01 \x01(\r\x12\x13\n\x0bmatches_won\x18\x02 \x01(\r\x12\x0e\n\x06stages\x18\x03 \x01(\r\x12\x13\n\x0bstages_lost\x18\x04 \x01(\r\x12\x12\n\nfirst_outs\x18\x05 \x01(\r\x12\x12\n\nmean_place\x18\x06 \x01(\x01\x12\x15\n\rtaheets_given\x18\x07 \x01(\r\x12\x15\n\rtaheets_taken\x18\x08 \x01(\r\x12\x11\n\tburns_won\x18\t \x01(\r\x12\x0e\n\x06streak\x18\n \x01(\r\x12\x13\n\x0b\x62\x65st_streak\x18\x0b \x01(\r\"\xac\x01\n\x0cRatingChange\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06season\x18\x04 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x05 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x06 \x01(\x05\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\x0e\n\x06weight\x18\x08 \x01(\x01\x12\x16\n\x0e\x66inished_at_ms\x18\t \x01(\x03\"r\n\x0eLeaderboardRow\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12)\n\x06rating\x18\x04 \x01(\x0b\x32\x19.taheet.ranking.v1.Rating\"&\n\x11GetProfileRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x87\x02\n\x12GetProfileResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12)\n\x06season\x18\x03 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12)\n\x06rating\x18\x04 \x01(\x0b\x32\x19.taheet.ranking.v1.Rating\x12\x0c\n\x04rank\x18\x05 \x01(\r\x12\x31\n\nstatistics\x18\x06 \x01(\x0b\x32\x1d.taheet.ranking.v1.Statistics\x12\x18\n\x10opponents_needed\x18\x07 \x01(\r\x12\x17\n\x0ftaken_off_board\x18\x08 \x01(\x08\"T\n\x18ListRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"f\n\x19ListRatingHistoryResponse\x12\x30\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.RatingChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x17GetRatingChangesRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"]\n\x18GetRatingChangesResponse\x12\x0f\n\x07\x61pplied\x18\x01 \x01(\x08\x12\x30\n\x07\x63hanges\x18\x02 \x03(\x0b\x32\x1f.taheet.ranking.v1.RatingChange\"N\n\x15GetLeaderboardRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x9e\x01\n\x16GetLeaderboardResponse\x12)\n\x06season\x18\x01 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12/\n\x04rows\x18\x02 \x03(\x0b\x32!.taheet.ranking.v1.LeaderboardRow\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0f\n\x07players\x18\x04 \x01(\r\"B\n\x1dGetLeaderboardAroundMeRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"\xa6\x01\n\x1eGetLeaderboardAroundMeResponse\x12)\n\x06season\x18\x01 \x01(\x0b\x32\x19.taheet.ranking.v1.Season\x12/\n\x04rows\x18\x02 \x03(\x0b\x32!.taheet.ranking.v1.LeaderboardRow\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0f\n\x07players\x18\x04 \x01(\r\";\n\x12ListSeasonsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Z\n\x13ListSeasonsResponse\x12*\n\x07seasons\x18\x01 \x03(\x0b\x32\x19.taheet.ranking.v1.Season\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*W\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x19\n\x15REASON_NO_SUCH_SEASON\x10\x01\x12\x1a\n\x16REASON_NO_SUCH_PROFILE\x10\x02\x32\xb1\x05\n\x0eRankingService\x12_\n\nGetProfile\x12$.taheet.ranking.v1.GetProfileRequest\x1a%.taheet.ranking.v1.GetProfileResponse\"\x04\x88\xb5\x18\x02\x12t\n\x11ListRatingHistory\x12+.taheet.ranking.v1.ListRatingHistoryRequest\x1a,.taheet.ranking.v1.ListRatingHistoryResponse\"\x04\x88\xb5\x18\x02\x12q\n\x10GetRatingChanges\x12*.taheet.ranking.v1.GetRatingChangesRequest\x1a+.taheet.ranking.v1.GetRatingChangesResponse\"\x04\x88\xb5\x18\x02\x12k\n\x0eGetLeaderboard\x12(.taheet.ranking.v1.GetLeaderboardRequest\x1a).taheet.ranking.v1.GetLeaderboardResponse\"\x04\x88\xb5\x18\x02\x12\x83\x01\n\x16GetLeaderboardAroundMe\x12\x30.taheet.ranking.v1.GetLeaderboardAroundMeRequest\x1a\x31.taheet.ranking.v1.GetLeaderboardAroundMeResponse\"\x04\x88\xb5\x18\x02\x12\x62\n\x0bListSeasons\x12%.taheet.ranking.v1.ListSeasonsRequest\x1a&.taheet.ranking.v1.ListSeasonsResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,8 +44,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RANKINGSERVICE'].methods_by_name['GetLeaderboardAroundMe']._serialized_options = b'\210\265\030\002'
   _globals['_RANKINGSERVICE'].methods_by_name['ListSeasons']._loaded_options = None
   _globals['_RANKINGSERVICE'].methods_by_name['ListSeasons']._serialized_options = b'\210\265\030\002'
-  _globals['_REASON']._serialized_start=1964
-  _globals['_REASON']._serialized_end=2051
+  _globals['_REASON']._serialized_start=2015
+  _globals['_REASON']._serialized_end=2102
   _globals['_SEASON']._serialized_start=79
   _globals['_SEASON']._serialized_end=162
   _globals['_RATING']._serialized_start=164
@@ -59,27 +59,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETPROFILEREQUEST']._serialized_start=749
   _globals['_GETPROFILEREQUEST']._serialized_end=787
   _globals['_GETPROFILERESPONSE']._serialized_start=790
-  _globals['_GETPROFILERESPONSE']._serialized_end=1002
-  _globals['_LISTRATINGHISTORYREQUEST']._serialized_start=1004
-  _globals['_LISTRATINGHISTORYREQUEST']._serialized_end=1088
-  _globals['_LISTRATINGHISTORYRESPONSE']._serialized_start=1090
-  _globals['_LISTRATINGHISTORYRESPONSE']._serialized_end=1192
-  _globals['_GETRATINGCHANGESREQUEST']._serialized_start=1194
-  _globals['_GETRATINGCHANGESREQUEST']._serialized_end=1236
-  _globals['_GETRATINGCHANGESRESPONSE']._serialized_start=1238
-  _globals['_GETRATINGCHANGESRESPONSE']._serialized_end=1331
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1333
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1411
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1414
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1572
-  _globals['_GETLEADERBOARDAROUNDMEREQUEST']._serialized_start=1574
-  _globals['_GETLEADERBOARDAROUNDMEREQUEST']._serialized_end=1640
-  _globals['_GETLEADERBOARDAROUNDMERESPONSE']._serialized_start=1643
-  _globals['_GETLEADERBOARDAROUNDMERESPONSE']._serialized_end=1809
-  _globals['_LISTSEASONSREQUEST']._serialized_start=1811
-  _globals['_LISTSEASONSREQUEST']._serialized_end=1870
-  _globals['_LISTSEASONSRESPONSE']._serialized_start=1872
-  _globals['_LISTSEASONSRESPONSE']._serialized_end=1962
-  _globals['_RANKINGSERVICE']._serialized_start=2054
-  _globals['_RANKINGSERVICE']._serialized_end=2743
+  _globals['_GETPROFILERESPONSE']._serialized_end=1053
+  _globals['_LISTRATINGHISTORYREQUEST']._serialized_start=1055
+  _globals['_LISTRATINGHISTORYREQUEST']._serialized_end=1139
+  _globals['_LISTRATINGHISTORYRESPONSE']._serialized_start=1141
+  _globals['_LISTRATINGHISTORYRESPONSE']._serialized_end=1243
+  _globals['_GETRATINGCHANGESREQUEST']._serialized_start=1245
+  _globals['_GETRATINGCHANGESREQUEST']._serialized_end=1287
+  _globals['_GETRATINGCHANGESRESPONSE']._serialized_start=1289
+  _globals['_GETRATINGCHANGESRESPONSE']._serialized_end=1382
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1384
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1462
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1465
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1623
+  _globals['_GETLEADERBOARDAROUNDMEREQUEST']._serialized_start=1625
+  _globals['_GETLEADERBOARDAROUNDMEREQUEST']._serialized_end=1691
+  _globals['_GETLEADERBOARDAROUNDMERESPONSE']._serialized_start=1694
+  _globals['_GETLEADERBOARDAROUNDMERESPONSE']._serialized_end=1860
+  _globals['_LISTSEASONSREQUEST']._serialized_start=1862
+  _globals['_LISTSEASONSREQUEST']._serialized_end=1921
+  _globals['_LISTSEASONSRESPONSE']._serialized_start=1923
+  _globals['_LISTSEASONSRESPONSE']._serialized_end=2013
+  _globals['_RANKINGSERVICE']._serialized_start=2105
+  _globals['_RANKINGSERVICE']._serialized_end=2794
 # @@protoc_insertion_point(module_scope)

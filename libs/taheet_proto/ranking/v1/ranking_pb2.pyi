@@ -89,7 +89,7 @@ class Rating(_message.Message):
     value: _builtins.int
     """The number to show."""
     provisional: _builtins.bool
-    """The player has played too few Ranked stages for it to be trusted."""
+    """The player has played too few Ranked stages, or too few established opponents, for it to be trusted."""
     stages: _builtins.int
     """Ranked stages played in the season."""
     def __init__(
@@ -293,12 +293,18 @@ class GetProfileResponse(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     RANK_FIELD_NUMBER: _builtins.int
     STATISTICS_FIELD_NUMBER: _builtins.int
+    OPPONENTS_NEEDED_FIELD_NUMBER: _builtins.int
+    TAKEN_OFF_BOARD_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player."""
     display_name: _builtins.str
     """The player's name."""
     rank: _builtins.int
     """The rank on the current leaderboard; 0 for a player who is not on it."""
+    opponents_needed: _builtins.int
+    """How many more established opponents the player must meet in Ranked to earn a place on the board."""
+    taken_off_board: _builtins.bool
+    """An operator has taken the player off the boards. Only the player and operators are told."""
     @_builtins.property
     def season(self) -> Global___Season:
         """The current season."""
@@ -320,10 +326,12 @@ class GetProfileResponse(_message.Message):
         rating: Global___Rating | None = ...,
         rank: _builtins.int = ...,
         statistics: Global___Statistics | None = ...,
+        opponents_needed: _builtins.int = ...,
+        taken_off_board: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating", "season", b"season", "statistics", b"statistics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "player_id", b"player_id", "rank", b"rank", "rating", b"rating", "season", b"season", "statistics", b"statistics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "opponents_needed", b"opponents_needed", "player_id", b"player_id", "rank", b"rank", "rating", b"rating", "season", b"season", "statistics", b"statistics", "taken_off_board", b"taken_off_board"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
