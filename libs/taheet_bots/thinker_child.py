@@ -49,7 +49,9 @@ class _Child:
         # No lower in priority than moves: a starved thread that held the GIL would hold them up.
         while True:
             number, job = self.reviews.get()
-            self._answer(number, None if time.monotonic() > job.deadline else review(job.record, job.seat, job.only))
+            self._answer(
+                number, None if time.monotonic() > job.deadline else review(job.record, job.seat, job.only)
+            )
 
     def _answer(self, number: int, answer: object) -> None:
         with self._writing:

@@ -35,11 +35,11 @@ def payout_of(
         raise UnfitResult(f"a seat loses {-min(totals)}, but only {stake * len(stages)} was held for it")
 
     terms = Terms(kind, stake, len(stages), frozenset(people.values()), len(seats) - len(people))
-    coins = {player_id: totals[seat] for seat, player_id in people.items()}
+    owed = {player_id: totals[seat] for seat, player_id in people.items()}
     won_from = {
         player_id: _won_from(seat, seats, paid) for seat, player_id in people.items() if totals[seat] > 0
     }
-    return Payout(terms, coins, won_from)
+    return Payout(terms, owed, won_from)
 
 
 def _won_from(seat: int, seats: Sequence[str | None], stages: Sequence[Sequence[int]]) -> dict[str, Fraction]:

@@ -37,7 +37,8 @@ def test_text_cannot_command_the_terminal():
 
 def test_numbers_can_be_typed_in_arabic_digits():
     assert number_in(tidy(" ١٢ "), 2, 13) == 12
-    assert [number_in(tidy(line), 2, 13) for line in ("14", "-3", "²", "")] == [None] * 4
+    assert number_in(tidy("\u200f۳\u00a0"), 2, 13) == 3
+    assert [number_in(tidy(line), 2, 13) for line in ("14", "-3", "½", "")] == [None] * 4
 
 
 def test_a_player_is_remembered_for_each_server_and_profile_in_a_private_file(tmp_path, monkeypatch):

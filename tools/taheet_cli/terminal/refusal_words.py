@@ -11,6 +11,7 @@ REFUSALS: dict[str, tuple[str, str]] = {
     "OVERLOADED": ("The server is full. Try again shortly.", "الخادم ممتلئ. حاول بعد قليل."),
     "RATE_LIMITED": ("Too fast. Wait a moment.", "على مهلك. انتظر لحظة."),
     "TOO_MANY_STREAMS": ("You have the game open in too many places.", "اللعبة مفتوحة عندك في أماكن كثيرة."),
+    "CLIENT_TOO_OLD": ("This version is too old. Update it.", "هذه النسخة قديمة. حدّثها."),
     "NAME_EMPTY": ("A name needs something visible in it.", "لا بد أن يحوي الاسم حرفًا ظاهرًا."),
     "NAME_TOO_LONG": ("That name is too long.", "هذا الاسم أطول من المسموح."),
     "NAME_FORBIDDEN_CHARACTER": (
@@ -22,6 +23,10 @@ REFUSALS: dict[str, tuple[str, str]] = {
         "اسم المستخدم من 3 إلى 32 حرفًا أو رقمًا أو نقطة أو شرطة.",
     ),
     "USERNAME_TAKEN": ("That username is taken.", "اسم المستخدم هذا مأخوذ."),
+    "USERNAME_AMBIGUOUS": (
+        "Several accounts have spellings of that username. Type it as you registered it.",
+        "لأكثر من حساب اسمٌ يشبه هذا. اكتبه كما سجّلته تمامًا.",
+    ),
     "PASSWORD_TOO_SHORT": ("A password has 8 characters at least.", "كلمة المرور 8 أحرف على الأقل."),
     "PASSWORD_TOO_LONG": ("That password is too long.", "كلمة المرور أطول من المسموح."),
     "WRONG_CREDENTIALS": ("The username or the password is wrong.", "اسم المستخدم أو كلمة المرور غير صحيحة."),
@@ -43,8 +48,8 @@ REFUSALS: dict[str, tuple[str, str]] = {
         "كوينزك لا تكفي لهذا الرهان. تفقّد المكافأة اليومية في محفظتك.",
     ),
     "DAILY_WINNINGS_REACHED": (
-        "You have won today's limit from Lounges and bots.",
-        "بلغت حدّ أرباح اليوم من غرف Lounge والبوتات.",
+        "You have won today's limit from Lounges, bots and new accounts.",
+        "بلغت حدّ أرباح اليوم من غرف Lounge والبوتات والحسابات الجديدة.",
     ),
     "ACCOUNT_REQUIRED": (
         "A Lounge with a stake needs a username and password: see Account.",
@@ -68,6 +73,10 @@ REFUSALS: dict[str, tuple[str, str]] = {
     "STAKE_NOT_ACCEPTED": ("Not everyone has accepted the stake.", "لم يوافق الجميع على الرهان."),
     "STAKE_CHANGED": ("The host has changed the stake.", "غيّر المضيف الرهان."),
     "MEMBER_CANNOT_PLAY": ("Someone's stake could not be held.", "تعذّر حجز رهان أحد اللاعبين."),
+    "REMATCH_UNANSWERED": (
+        "Some of the last match's players have yet to answer. Wait a little.",
+        "لم يردّ بعض لاعبي المباراة السابقة بعد. انتظر قليلًا.",
+    ),
     "NO_REMATCH": ("There is no rematch to join.", "لا توجد مباراة أخرى تنضم إليها."),
     "ROOM_NOT_FOUND": ("There is no such room.", "هذه الغرفة غير موجودة."),
     "NOT_SEATED": ("You have no seat at this table.", "ليس لك مقعد على هذه الطاولة."),

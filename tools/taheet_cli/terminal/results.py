@@ -56,6 +56,8 @@ async def _show_coins(visit: Visit, room_id: str) -> None:
     after = paid.wallet.available + paid.wallet.held
     change = visit.screen.signed(paid.coins)
     visit.screen.say("coins_changed", before=f"{after - paid.coins:,}", after=f"{after:,}", change=change)
+    if paid.withheld:
+        visit.screen.say("withheld", "dim", coins=f"{paid.withheld:,}")
 
 
 async def _show_rating(visit: Visit, room_id: str) -> None:

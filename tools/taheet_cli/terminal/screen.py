@@ -10,7 +10,6 @@ import os
 import signal
 import string
 import sys
-import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Self
@@ -24,6 +23,7 @@ from taheet_cli.terminal.keyboard import Keyboard, Quit
 from taheet_cli.terminal.refusal_words import REFUSALS
 from taheet_cli.terminal.words import WORDS
 from taheet_client import Refused
+from taheet_text import spelling
 
 YES = ("y", "yes", "accept", "ن", "نعم")
 NO = ("n", "no", "decline", "ل", "لا")
@@ -40,8 +40,8 @@ def language_of_locale() -> str:
 
 
 def tidy(line: str) -> str:
-    """A typed choice in lower case, with the digits of any script as 0 to 9."""
-    return "".join(str(unicodedata.decimal(letter, letter)) for letter in line.strip().lower())
+    """A typed choice in lower case, with the digits of any script as 0 to 9 and no unseen marks."""
+    return spelling.ascii_digits(spelling.tidy(line)).lower()
 
 
 def number_in(line: str, low: int, high: int) -> int | None:

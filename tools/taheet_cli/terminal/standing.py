@@ -52,6 +52,10 @@ async def leaderboard(visit: Visit) -> None:
         style = "bold cyan" if row.player_id == profile.player_id else ""
         board.add_row(str(row.rank), str(row.rating.value), Text(printable(row.display_name)), style=style)
     screen.show(board if rows else screen.text("empty_board"))
+    if profile.taken_off_board:
+        screen.say("taken_off_board")
+    elif profile.opponents_needed:
+        screen.say("opponents_needed", "dim", count=profile.opponents_needed)
     figures = profile.statistics
     screen.say(
         "statistics",

@@ -342,6 +342,17 @@ WORDS: dict[str, tuple[str, str]] = {
     "CAUSE_SETTLEMENT": ("Match settled", "تسوية مباراة"),
     "CAUSE_REFUND": ("Stake refunded", "ردّ الرهان"),
     "CAUSE_CLOSURE": ("Account closed", "إغلاق الحساب"),
+    "CAUSE_TAKEN_BACK": ("Taken back", "كوينز مستردّة"),
+    "CAUSE_WITHHELD": ("Over today's limit", "فوق حدّ اليوم"),
+    "withheld": (
+        "Won from new accounts past today's limit, and not paid: {coins}",
+        "أرباح من حسابات جديدة تجاوزت حدّ اليوم فلم تُصرف: {coins}",
+    ),
+    "opponents_needed": (
+        "Established opponents still to meet in Ranked for a place on the board: {count}",
+        "الخصوم المتمرّسون الباقون لتدخل قائمة المتصدّرين: {count}",
+    ),
+    "taken_off_board": ("The staff have taken you off the board.", "أزالتك الإدارة من قائمة المتصدّرين."),
     "claim_bonus": ("Take today's bonus ({coins})?", "هل تأخذ مكافأة اليوم ({coins})؟"),
     "bonus_paid": ("Bonus: {coins} · Available: {available}", "المكافأة: {coins} · المتاح: {available}"),
     "next_bonus": ("Next daily bonus: {when}", "موعد المكافأة التالية: {when}"),
