@@ -32,3 +32,7 @@ class Reason(refusals.Reason):
     NO_REMATCH = _NOT_NOW, "A rematch is for the players of the Lounge's last match."
     REMATCH_UNANSWERED = _NOT_NOW, "A player invited to the rematch has yet to answer."
     ABSENT = _NOT_NOW, "You were away for too long."
+    MAINTENANCE = _NOT_NOW, "No match can start during maintenance."
+    TITLE_NOT_ALLOWED = Status.INVALID_ARGUMENT, "This title is not allowed. Choose another."
+    TITLE_WHILE_MUTED = Status.PERMISSION_DENIED, "You cannot give a Lounge a title while you are muted."
+    QUEUES_CHANGED = _NOT_NOW, "Another operator has changed the queues. Read them again."

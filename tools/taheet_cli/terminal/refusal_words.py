@@ -78,6 +78,15 @@ REFUSALS: dict[str, tuple[str, str]] = {
         "لم يردّ بعض لاعبي المباراة السابقة بعد. انتظر قليلًا.",
     ),
     "NO_REMATCH": ("There is no rematch to join.", "لا توجد مباراة أخرى تنضم إليها."),
+    "MAINTENANCE": (
+        "No match can start during maintenance. Try again later.",
+        "لا تبدأ مباريات جديدة أثناء الصيانة. حاول لاحقًا.",
+    ),
+    "TITLE_NOT_ALLOWED": ("This title is not allowed. Choose another.", "هذا الاسم غير مسموح به. اختر غيره."),
+    "TITLE_WHILE_MUTED": (
+        "You cannot give a Lounge a title while you are muted. Leave it empty.",
+        "لا يمكنك تسمية الغرفة ما دمت مكتومًا. اترك الاسم فارغًا.",
+    ),
     "ROOM_NOT_FOUND": ("There is no such room.", "هذه الغرفة غير موجودة."),
     "NOT_SEATED": ("You have no seat at this table.", "ليس لك مقعد على هذه الطاولة."),
     "MATCH_OVER": ("The match is over.", "انتهت المباراة."),

@@ -71,7 +71,7 @@ class LoungeSettings(_message.Message):
     LISTED_FIELD_NUMBER: _builtins.int
     SPECTATORS_ALLOWED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """Up to 40 characters in any script; empty means the host's name."""
+    """Up to 40 characters in any script, which must pass the word filter; empty means the host's name."""
     seats: _builtins.int
     """The most members, from 2 to 13; 0 means 4."""
     stages: _builtins.int

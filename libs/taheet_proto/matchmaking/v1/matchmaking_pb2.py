@@ -25,10 +25,11 @@ _sym_db = _symbol_database.Default()
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.game.v1 import game_pb2 as taheet_dot_game_dot_v1_dot_game__pb2
 from taheet_proto.matchmaking.v1 import lounge_pb2 as taheet_dot_matchmaking_dot_v1_dot_lounge__pb2
+from taheet_proto.matchmaking.v1 import maintenance_pb2 as taheet_dot_matchmaking_dot_v1_dot_maintenance__pb2
 from taheet_proto.matchmaking.v1 import reason_pb2 as taheet_dot_matchmaking_dot_v1_dot_reason__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'taheet/matchmaking/v1/matchmaking.proto\x12\x15taheet.matchmaking.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\"taheet/matchmaking/v1/lounge.proto\x1a\"taheet/matchmaking/v1/reason.proto\"\xa8\x01\n\x05Queue\x12\x10\n\x08queue_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x0e\n\x06stages\x18\x04 \x01(\r\x12$\n\x05speed\x18\x05 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\x11\n\tbots_fill\x18\x06 \x01(\x08\x12\x15\n\rbots_after_ms\x18\x07 \x01(\r\x12\x0f\n\x07waiting\x18\x08 \x01(\r\"\x87\x02\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x10\n\x08queue_id\x18\x02 \x01(\t\x12\x31\n\x05state\x18\x03 \x01(\x0e\x32\".taheet.matchmaking.v1.TicketState\x12\x0f\n\x07room_id\x18\x04 \x01(\t\x12.\n\x07refusal\x18\x05 \x01(\x0e\x32\x1d.taheet.matchmaking.v1.Reason\x12\x15\n\rcreated_at_ms\x18\x06 \x01(\x03\x12\x11\n\twaited_ms\x18\x07 \x01(\r\x12\x0f\n\x07waiting\x18\x08 \x01(\r\x12\x15\n\rrating_window\x18\t \x01(\r\x12\x12\n\nbots_at_ms\x18\n \x01(\x03\"\xc9\x01\n\x14StartPracticeRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0e\n\x06stages\x18\x03 \x01(\r\x12$\n\x05speed\x18\x04 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12+\n\tbot_level\x18\x05 \x01(\x0e\x32\x18.taheet.game.v1.BotLevel\x12\x12\n\nturn_clock\x18\x06 \x01(\x08\x12\x17\n\x0fkeep_unfinished\x18\x07 \x01(\x08\"9\n\x15StartPracticeResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\":\n\x11ListQueuesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"[\n\x12ListQueuesResponse\x12,\n\x06queues\x18\x01 \x03(\x0b\x32\x1c.taheet.matchmaking.v1.Queue\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\":\n\x13\x43reateTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x10\n\x08queue_id\x18\x02 \x01(\t\"E\n\x14\x43reateTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"D\n\x13WatchTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"E\n\x14\x43\x61ncelTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"#\n\x10GetStatusRequest\x12\x0f\n\x07passive\x18\x01 \x01(\x08\"k\n\x05Lapse\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x11\n\tlounge_id\x18\x02 \x01(\t\x12-\n\x06reason\x18\x03 \x01(\x0e\x32\x1d.taheet.matchmaking.v1.Reason\x12\r\n\x05\x61t_ms\x18\x04 \x01(\x03\"\xde\x02\n\x11GetStatusResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12+\n\troom_kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12-\n\x06lounge\x18\x03 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12-\n\x06ticket\x18\x04 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\x12\x18\n\x10practice_room_id\x18\x05 \x01(\t\x12.\n\x07rematch\x18\x06 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12\x36\n\x0f\x66inished_lounge\x18\x07 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12+\n\x05lapse\x18\x08 \x01(\x0b\x32\x1c.taheet.matchmaking.v1.Lapse*\xc8\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x18\n\x14TICKET_STATE_MATCHED\x10\x02\x12\x17\n\x13TICKET_STATE_SEATED\x10\x03\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x12\x18\n\x14TICKET_STATE_REFUSED\x10\x06\x32\xb1\x05\n\x12MatchmakingService\x12x\n\rStartPractice\x12+.taheet.matchmaking.v1.StartPracticeRequest\x1a,.taheet.matchmaking.v1.StartPracticeResponse\"\x0c\x88\xb5\x18\x02\x92\xb5\x18\x04\x10\x03 \x01\x12g\n\nListQueues\x12(.taheet.matchmaking.v1.ListQueuesRequest\x1a).taheet.matchmaking.v1.ListQueuesResponse\"\x04\x88\xb5\x18\x02\x12u\n\x0c\x43reateTicket\x12*.taheet.matchmaking.v1.CreateTicketRequest\x1a+.taheet.matchmaking.v1.CreateTicketResponse\"\x0c\x88\xb5\x18\x02\x92\xb5\x18\x04\x10\x02 \x01\x12l\n\x0bWatchTicket\x12).taheet.matchmaking.v1.WatchTicketRequest\x1a*.taheet.matchmaking.v1.WatchTicketResponse\"\x04\x88\xb5\x18\x02\x30\x01\x12m\n\x0c\x43\x61ncelTicket\x12*.taheet.matchmaking.v1.CancelTicketRequest\x1a+.taheet.matchmaking.v1.CancelTicketResponse\"\x04\x88\xb5\x18\x02\x12\x64\n\tGetStatus\x12\'.taheet.matchmaking.v1.GetStatusRequest\x1a(.taheet.matchmaking.v1.GetStatusResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'taheet/matchmaking/v1/matchmaking.proto\x12\x15taheet.matchmaking.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\"taheet/matchmaking/v1/lounge.proto\x1a\'taheet/matchmaking/v1/maintenance.proto\x1a\"taheet/matchmaking/v1/reason.proto\"\xa8\x01\n\x05Queue\x12\x10\n\x08queue_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x0e\n\x06stages\x18\x04 \x01(\r\x12$\n\x05speed\x18\x05 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\x11\n\tbots_fill\x18\x06 \x01(\x08\x12\x15\n\rbots_after_ms\x18\x07 \x01(\r\x12\x0f\n\x07waiting\x18\x08 \x01(\r\"\x97\x02\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x10\n\x08queue_id\x18\x02 \x01(\t\x12\x31\n\x05state\x18\x03 \x01(\x0e\x32\".taheet.matchmaking.v1.TicketState\x12\x0f\n\x07room_id\x18\x04 \x01(\t\x12.\n\x07refusal\x18\x05 \x01(\x0e\x32\x1d.taheet.matchmaking.v1.Reason\x12\x15\n\rcreated_at_ms\x18\x06 \x01(\x03\x12\x11\n\twaited_ms\x18\x07 \x01(\r\x12\x0f\n\x07waiting\x18\x08 \x01(\r\x12\x15\n\rrating_window\x18\t \x01(\r\x12\x12\n\nbots_at_ms\x18\n \x01(\x03\x12\x0e\n\x06paused\x18\x0b \x01(\x08\"\xc9\x01\n\x14StartPracticeRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0e\n\x06stages\x18\x03 \x01(\r\x12$\n\x05speed\x18\x04 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12+\n\tbot_level\x18\x05 \x01(\x0e\x32\x18.taheet.game.v1.BotLevel\x12\x12\n\nturn_clock\x18\x06 \x01(\x08\x12\x17\n\x0fkeep_unfinished\x18\x07 \x01(\x08\"9\n\x15StartPracticeResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\":\n\x11ListQueuesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"[\n\x12ListQueuesResponse\x12,\n\x06queues\x18\x01 \x03(\x0b\x32\x1c.taheet.matchmaking.v1.Queue\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\":\n\x13\x43reateTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x10\n\x08queue_id\x18\x02 \x01(\t\"E\n\x14\x43reateTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"D\n\x13WatchTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"E\n\x14\x43\x61ncelTicketResponse\x12-\n\x06ticket\x18\x01 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\"#\n\x10GetStatusRequest\x12\x0f\n\x07passive\x18\x01 \x01(\x08\"k\n\x05Lapse\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x11\n\tlounge_id\x18\x02 \x01(\t\x12-\n\x06reason\x18\x03 \x01(\x0e\x32\x1d.taheet.matchmaking.v1.Reason\x12\r\n\x05\x61t_ms\x18\x04 \x01(\x03\"\x97\x03\n\x11GetStatusResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12+\n\troom_kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12-\n\x06lounge\x18\x03 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12-\n\x06ticket\x18\x04 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Ticket\x12\x18\n\x10practice_room_id\x18\x05 \x01(\t\x12.\n\x07rematch\x18\x06 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12\x36\n\x0f\x66inished_lounge\x18\x07 \x01(\x0b\x32\x1d.taheet.matchmaking.v1.Lounge\x12+\n\x05lapse\x18\x08 \x01(\x0b\x32\x1c.taheet.matchmaking.v1.Lapse\x12\x37\n\x0bmaintenance\x18\t \x01(\x0b\x32\".taheet.matchmaking.v1.Maintenance*\xc8\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x18\n\x14TICKET_STATE_MATCHED\x10\x02\x12\x17\n\x13TICKET_STATE_SEATED\x10\x03\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x12\x18\n\x14TICKET_STATE_REFUSED\x10\x06\x32\xb1\x05\n\x12MatchmakingService\x12x\n\rStartPractice\x12+.taheet.matchmaking.v1.StartPracticeRequest\x1a,.taheet.matchmaking.v1.StartPracticeResponse\"\x0c\x88\xb5\x18\x02\x92\xb5\x18\x04\x10\x03 \x01\x12g\n\nListQueues\x12(.taheet.matchmaking.v1.ListQueuesRequest\x1a).taheet.matchmaking.v1.ListQueuesResponse\"\x04\x88\xb5\x18\x02\x12u\n\x0c\x43reateTicket\x12*.taheet.matchmaking.v1.CreateTicketRequest\x1a+.taheet.matchmaking.v1.CreateTicketResponse\"\x0c\x88\xb5\x18\x02\x92\xb5\x18\x04\x10\x02 \x01\x12l\n\x0bWatchTicket\x12).taheet.matchmaking.v1.WatchTicketRequest\x1a*.taheet.matchmaking.v1.WatchTicketResponse\"\x04\x88\xb5\x18\x02\x30\x01\x12m\n\x0c\x43\x61ncelTicket\x12*.taheet.matchmaking.v1.CancelTicketRequest\x1a+.taheet.matchmaking.v1.CancelTicketResponse\"\x04\x88\xb5\x18\x02\x12\x64\n\tGetStatus\x12\'.taheet.matchmaking.v1.GetStatusRequest\x1a(.taheet.matchmaking.v1.GetStatusResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,38 +48,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['CancelTicket']._serialized_options = b'\210\265\030\002'
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['GetStatus']._loaded_options = None
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['GetStatus']._serialized_options = b'\210\265\030\002'
-  _globals['_TICKETSTATE']._serialized_start=1898
-  _globals['_TICKETSTATE']._serialized_end=2098
-  _globals['_QUEUE']._serialized_start=191
-  _globals['_QUEUE']._serialized_end=359
-  _globals['_TICKET']._serialized_start=362
-  _globals['_TICKET']._serialized_end=625
-  _globals['_STARTPRACTICEREQUEST']._serialized_start=628
-  _globals['_STARTPRACTICEREQUEST']._serialized_end=829
-  _globals['_STARTPRACTICERESPONSE']._serialized_start=831
-  _globals['_STARTPRACTICERESPONSE']._serialized_end=888
-  _globals['_LISTQUEUESREQUEST']._serialized_start=890
-  _globals['_LISTQUEUESREQUEST']._serialized_end=948
-  _globals['_LISTQUEUESRESPONSE']._serialized_start=950
-  _globals['_LISTQUEUESRESPONSE']._serialized_end=1041
-  _globals['_CREATETICKETREQUEST']._serialized_start=1043
-  _globals['_CREATETICKETREQUEST']._serialized_end=1101
-  _globals['_CREATETICKETRESPONSE']._serialized_start=1103
-  _globals['_CREATETICKETRESPONSE']._serialized_end=1172
-  _globals['_WATCHTICKETREQUEST']._serialized_start=1174
-  _globals['_WATCHTICKETREQUEST']._serialized_end=1213
-  _globals['_WATCHTICKETRESPONSE']._serialized_start=1215
-  _globals['_WATCHTICKETRESPONSE']._serialized_end=1283
-  _globals['_CANCELTICKETREQUEST']._serialized_start=1285
-  _globals['_CANCELTICKETREQUEST']._serialized_end=1325
-  _globals['_CANCELTICKETRESPONSE']._serialized_start=1327
-  _globals['_CANCELTICKETRESPONSE']._serialized_end=1396
-  _globals['_GETSTATUSREQUEST']._serialized_start=1398
-  _globals['_GETSTATUSREQUEST']._serialized_end=1433
-  _globals['_LAPSE']._serialized_start=1435
-  _globals['_LAPSE']._serialized_end=1542
-  _globals['_GETSTATUSRESPONSE']._serialized_start=1545
-  _globals['_GETSTATUSRESPONSE']._serialized_end=1895
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=2101
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=2790
+  _globals['_TICKETSTATE']._serialized_start=2012
+  _globals['_TICKETSTATE']._serialized_end=2212
+  _globals['_QUEUE']._serialized_start=232
+  _globals['_QUEUE']._serialized_end=400
+  _globals['_TICKET']._serialized_start=403
+  _globals['_TICKET']._serialized_end=682
+  _globals['_STARTPRACTICEREQUEST']._serialized_start=685
+  _globals['_STARTPRACTICEREQUEST']._serialized_end=886
+  _globals['_STARTPRACTICERESPONSE']._serialized_start=888
+  _globals['_STARTPRACTICERESPONSE']._serialized_end=945
+  _globals['_LISTQUEUESREQUEST']._serialized_start=947
+  _globals['_LISTQUEUESREQUEST']._serialized_end=1005
+  _globals['_LISTQUEUESRESPONSE']._serialized_start=1007
+  _globals['_LISTQUEUESRESPONSE']._serialized_end=1098
+  _globals['_CREATETICKETREQUEST']._serialized_start=1100
+  _globals['_CREATETICKETREQUEST']._serialized_end=1158
+  _globals['_CREATETICKETRESPONSE']._serialized_start=1160
+  _globals['_CREATETICKETRESPONSE']._serialized_end=1229
+  _globals['_WATCHTICKETREQUEST']._serialized_start=1231
+  _globals['_WATCHTICKETREQUEST']._serialized_end=1270
+  _globals['_WATCHTICKETRESPONSE']._serialized_start=1272
+  _globals['_WATCHTICKETRESPONSE']._serialized_end=1340
+  _globals['_CANCELTICKETREQUEST']._serialized_start=1342
+  _globals['_CANCELTICKETREQUEST']._serialized_end=1382
+  _globals['_CANCELTICKETRESPONSE']._serialized_start=1384
+  _globals['_CANCELTICKETRESPONSE']._serialized_end=1453
+  _globals['_GETSTATUSREQUEST']._serialized_start=1455
+  _globals['_GETSTATUSREQUEST']._serialized_end=1490
+  _globals['_LAPSE']._serialized_start=1492
+  _globals['_LAPSE']._serialized_end=1599
+  _globals['_GETSTATUSRESPONSE']._serialized_start=1602
+  _globals['_GETSTATUSRESPONSE']._serialized_end=2009
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=2215
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=2904
 # @@protoc_insertion_point(module_scope)

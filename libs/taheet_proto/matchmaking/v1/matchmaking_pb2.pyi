@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from taheet_proto.game.v1 import game_pb2 as _game_pb2
 from taheet_proto.matchmaking.v1 import lounge_pb2 as _lounge_pb2
+from taheet_proto.matchmaking.v1 import maintenance_pb2 as _maintenance_pb2
 from taheet_proto.matchmaking.v1 import reason_pb2 as _reason_pb2
 import builtins as _builtins
 import sys
@@ -128,6 +129,7 @@ class Ticket(_message.Message):
     WAITING_FIELD_NUMBER: _builtins.int
     RATING_WINDOW_FIELD_NUMBER: _builtins.int
     BOTS_AT_MS_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     ticket_id: _builtins.str
     """The id that the player chose."""
     queue_id: _builtins.str
@@ -148,6 +150,8 @@ class Ticket(_message.Message):
     """While waiting: how far from their own rating the player looks for partners. It widens with the wait."""
     bots_at_ms: _builtins.int
     """While waiting: when bots will fill the table, in Unix milliseconds; 0 if they will not."""
+    paused: _builtins.bool
+    """While waiting: maintenance is on, so nobody is seated. The ticket keeps its place for as long as it is watched."""
     def __init__(
         self,
         *,
@@ -161,10 +165,11 @@ class Ticket(_message.Message):
         waiting: _builtins.int = ...,
         rating_window: _builtins.int = ...,
         bots_at_ms: _builtins.int = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_at_ms", b"bots_at_ms", "created_at_ms", b"created_at_ms", "queue_id", b"queue_id", "rating_window", b"rating_window", "refusal", b"refusal", "room_id", b"room_id", "state", b"state", "ticket_id", b"ticket_id", "waited_ms", b"waited_ms", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_at_ms", b"bots_at_ms", "created_at_ms", b"created_at_ms", "paused", b"paused", "queue_id", b"queue_id", "rating_window", b"rating_window", "refusal", b"refusal", "room_id", b"room_id", "state", b"state", "ticket_id", b"ticket_id", "waited_ms", b"waited_ms", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -500,7 +505,7 @@ Global___Lapse: _TypeAlias = Lapse  # noqa: Y015
 
 @_typing.final
 class GetStatusResponse(_message.Message):
-    """Where the caller is. Nothing is set for a player who is nowhere."""
+    """Where the caller is, and whether a match can start."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -512,6 +517,7 @@ class GetStatusResponse(_message.Message):
     REMATCH_FIELD_NUMBER: _builtins.int
     FINISHED_LOUNGE_FIELD_NUMBER: _builtins.int
     LAPSE_FIELD_NUMBER: _builtins.int
+    MAINTENANCE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The real room in which they sit."""
     room_kind: _game_pb2.RoomKind.ValueType
@@ -538,6 +544,10 @@ class GetStatusResponse(_message.Message):
     def lapse(self) -> Global___Lapse:
         """What they last lost, for an hour or until they join a queue or a Lounge."""
 
+    @_builtins.property
+    def maintenance(self) -> _maintenance_pb2.Maintenance:
+        """Set only while maintenance is on."""
+
     def __init__(
         self,
         *,
@@ -549,10 +559,11 @@ class GetStatusResponse(_message.Message):
         rematch: _lounge_pb2.Lounge | None = ...,
         finished_lounge: _lounge_pb2.Lounge | None = ...,
         lapse: Global___Lapse | None = ...,
+        maintenance: _maintenance_pb2.Maintenance | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "rematch", b"rematch", "ticket", b"ticket"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "maintenance", b"maintenance", "rematch", b"rematch", "ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "maintenance", b"maintenance", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

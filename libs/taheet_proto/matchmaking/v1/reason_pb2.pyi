@@ -78,6 +78,16 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """
     REASON_ABSENT: _Reason.ValueType  # 25
     """FAILED_PRECONDITION: the player stopped watching their ticket or Lounge for too long."""
+    REASON_MAINTENANCE: _Reason.ValueType  # 26
+    """FAILED_PRECONDITION: maintenance is on, so no match starts. The metadata key `expected_end_ms`, if it is
+    there, says when it should be over.
+    """
+    REASON_TITLE_NOT_ALLOWED: _Reason.ValueType  # 27
+    """INVALID_ARGUMENT: the word filter does not allow this title."""
+    REASON_TITLE_WHILE_MUTED: _Reason.ValueType  # 28
+    """PERMISSION_DENIED: staff have muted the player, who can give a Lounge no title. An empty one is taken."""
+    REASON_QUEUES_CHANGED: _Reason.ValueType  # 29
+    """FAILED_PRECONDITION: another operator has changed the queues. Read them again."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why matchmaking refused a call, a ticket or the start of a Lounge."""
@@ -138,4 +148,14 @@ one, and `retry_after_ms` says when the match can start without them.
 """
 REASON_ABSENT: Reason.ValueType  # 25
 """FAILED_PRECONDITION: the player stopped watching their ticket or Lounge for too long."""
+REASON_MAINTENANCE: Reason.ValueType  # 26
+"""FAILED_PRECONDITION: maintenance is on, so no match starts. The metadata key `expected_end_ms`, if it is
+there, says when it should be over.
+"""
+REASON_TITLE_NOT_ALLOWED: Reason.ValueType  # 27
+"""INVALID_ARGUMENT: the word filter does not allow this title."""
+REASON_TITLE_WHILE_MUTED: Reason.ValueType  # 28
+"""PERMISSION_DENIED: staff have muted the player, who can give a Lounge no title. An empty one is taken."""
+REASON_QUEUES_CHANGED: Reason.ValueType  # 29
+"""FAILED_PRECONDITION: another operator has changed the queues. Read them again."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
