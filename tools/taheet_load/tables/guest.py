@@ -32,7 +32,11 @@ def _path_of(request: Descriptor) -> bytes:
 
 
 class Guest:
-    def __init__(self, server: Server, tally: Tally, operator_token: str) -> None:
+    def __init__(
+        self, server: Server, tally: Tally, operator_token: str, patience: float = PATIENCE_SECONDS
+    ) -> None:
+        self._patience = patience
+        self.moves = 0
         self._tally = tally
         self._operator = f"x-taheet-operator: {operator_token}\r\n".encode() if operator_token else b""
         self._calls, self._streams = Wire(server), Wire(server)
@@ -96,7 +100,7 @@ class Guest:
                     failures, failing_since = 0, time.monotonic()
                 failures += 1
                 expired = refusal.reason == "TOKEN_EXPIRED"
-                if not (refusal.retryable or expired) or time.monotonic() - failing_since > PATIENCE_SECONDS:
+                if not (refusal.retryable or expired) or time.monotonic() - failing_since > self._patience:
                     raise
                 self._tally.retries[refusal.reason] += 1
                 if expired:

@@ -123,4 +123,5 @@ class Player:
                 self._arrived()
         else:
             self.witness.moves.add(Move(answer.event_number, sent.turn, self._seat, sent.card))
+            self.guest.moves += 1
             self._tally.moves += self._tally.measuring

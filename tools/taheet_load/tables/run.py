@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import random
+import ssl
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from enum import StrEnum
 
 from taheet_client import Refused
 from taheet_load.tables import seating
-from taheet_load.tables.guest import Guest
+from taheet_load.tables.guest import PATIENCE_SECONDS, Guest
 from taheet_load.tables.player import Player
 from taheet_load.tables.seating import CannotRun
 from taheet_load.tables.tally import Report, Tally
@@ -24,7 +25,6 @@ TICK_SECONDS = 0.05
 AT_ONCE = 16
 #: The warm-up ends when everyone is seated, or this long after the last arrival or the first overload.
 STUCK_SECONDS = 15
-LAST_ANSWERS_SECONDS = 65
 
 
 class Kind(StrEnum):
@@ -47,6 +47,11 @@ class Plan:
     settle_seconds: float = 20
     """How long unfinished matches get to reach their records afterwards."""
     operator_token: str = field(default="", repr=False)
+    patience_seconds: float = PATIENCE_SECONDS
+    """How long a call may go on failing before it counts as an error."""
+    address: str = ""
+    """Where to connect, if the URL's host is not in DNS."""
+    tls: ssl.SSLContext | None = None
 
     @property
     def players(self) -> int:
@@ -60,8 +65,11 @@ class Run:
         self.enough = asyncio.Event()
         self._plan = plan
         self._show = show
-        self._server = Server(plan.url)
-        self._guests = [Guest(self._server, self.tally, plan.operator_token) for _ in range(plan.players)]
+        self._server = Server(plan.url, plan.address, plan.tls)
+        self._guests = [
+            Guest(self._server, self.tally, plan.operator_token, plan.patience_seconds)
+            for _ in range(plan.players)
+        ]
         self._players: set[Player] = set()
         self._unchecked: dict[str, tuple[Witness, Guest]] = {}
         self._signing_up = asyncio.Semaphore(AT_ONCE)
@@ -69,6 +77,10 @@ class Run:
         self._queue_id = ""
         self._arrived = 0
         self._ending = False
+
+    def moves_by_guest(self) -> list[int]:
+        """How many of each player's moves have been acknowledged so far."""
+        return [guest.moves for guest in self._guests]
 
     async def run(self) -> Report:
         try:
@@ -121,7 +133,7 @@ class Run:
         self._ending = True
         players = list(self._players)
         with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_ANSWERS_SECONDS):
+            async with asyncio.timeout(self._plan.patience_seconds + 5):
                 await asyncio.gather(*(player.rest() for player in players))
                 while any(player.waiting_seconds for player in self._players):
                     await asyncio.sleep(TICK_SECONDS)

@@ -20,13 +20,16 @@ CONNECT_SECONDS = 10
 
 
 class Server:
-    def __init__(self, url: str) -> None:
+    """`address` is dialled in place of the URL's host, and `tls` replaces the machine's own trust."""
+
+    def __init__(self, url: str, address: str = "", tls: ssl.SSLContext | None = None) -> None:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or not url.isascii():
             raise ValueError("the URL must look like http://HOST:PORT or https://HOST")
-        self.host = parts.hostname
+        self.host = address or parts.hostname
         self.port = parts.port or (443 if parts.scheme == "https" else 80)
-        self.tls = ssl.create_default_context() if parts.scheme == "https" else None
+        self.tls = (tls or ssl.create_default_context()) if parts.scheme == "https" else None
+        self.tls_name = parts.hostname if self.tls else None
         self.prefix = parts.path.rstrip("/").encode()
         self.headers = f"host: {parts.netloc}\r\ncontent-type: {CONTENT_TYPE}\r\n".encode()
 
@@ -48,7 +51,13 @@ class Wire(asyncio.Protocol):
         if self._transport is None:
             try:
                 async with asyncio.timeout(CONNECT_SECONDS):
-                    await loop.create_connection(lambda: self, server.host, server.port, ssl=server.tls)
+                    await loop.create_connection(
+                        lambda: self,
+                        server.host,
+                        server.port,
+                        ssl=server.tls,
+                        server_hostname=server.tls_name,
+                    )
             except OSError as error:
                 raise unreachable(f"cannot connect to {server.host}:{server.port}: {error!r}") from None
         if self._transport is None:

@@ -1,0 +1,96 @@
+"""The emulated machine: its disks, and the command that runs it."""
+
+import hashlib
+import io
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import yaml
+from tests.cluster.cache import cached
+from tests.cluster.commands import run
+from tests.cluster.emulated.control_plane import CERTIFICATE
+from tests.cluster.emulated.layout import KUBECONFIG, STATE, TAP
+from tests.cluster.images import trees
+from tests.cluster.images.trees import Tree
+from tests.cluster.programs import program
+from tests.cluster.source import checkout, released
+
+# With no address randomisation, code that was translated for one process serves the next. Coarse timers
+# and one processor spare the emulator switches between processes, which are what costs it most.
+KERNEL_OPTIONS = (
+    "taheet.emulated root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet panic=-1 net.ifnames=0 "
+    "norandmaps nokaslr mitigations=off init_on_alloc=0 tsc=reliable no_timer_check nowatchdog apparmor=0 "
+    "highres=off preempt=none audit=0"
+)
+
+
+def write_disks() -> list[str]:
+    """Returns the command that starts the machine."""
+    boot = shutil.copytree(Path(__file__).parent / "boot", STATE / "boot")
+    shutil.copy(KUBECONFIG, boot)
+    shutil.copy(CERTIFICATE, boot)
+    (boot / "images").mkdir()
+    disks = []
+    for label, (names, tree) in _images().items():
+        _write_archive(boot / "images" / f"{label}.tar", label, names, tree)
+        disks.append(_disk_of(tree, label))
+    disks.append(_write_disk(STATE, boot, "boot", 16))
+    node = trees.from_packages("node")
+    root = _disk_of(node, "node", spare_megabytes=16_000)
+    return [
+        program("qemu-system-x86_64"),
+        *("-accel", "tcg,tb-size=1024", "-cpu", "Westmere", "-smp", "1", "-m", "6G"),
+        *("-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"),
+        *("-kernel", str(node.files / "vmlinuz"), "-append", KERNEL_OPTIONS),
+        *("-drive", f"file={root},format=raw,if=none,id=root,snapshot=on"),
+        *("-device", "nvme,drive=root,serial=root", "-device", "virtio-rng-pci"),
+        *(word for disk in disks for word in ("-drive", f"file={disk},format=raw,if=virtio,readonly=on")),
+        *("-nic", f"tap,ifname={TAP},script=no,downscript=no,model=virtio-net-pci"),
+    ]
+
+
+def _images() -> dict[str, tuple[set[str], Tree]]:
+    """By disk label. The stand-ins bear the names of the charts' default images."""
+    sources = (checkout(), released())
+    charts = [yaml.safe_load((source.chart / "values.yaml").read_text()) for source in sources]
+    return {
+        "pause": ({"pause:emulated"}, trees.from_packages("pause")),
+        "postgres": ({c["postgresql"]["bundled"]["image"] for c in charts}, trees.from_packages("postgres")),
+        "nats": ({c["nats"]["bundled"]["image"] for c in charts}, trees.from_packages("nats")),
+        **{source.name: ({source.image}, trees.taheet(source)) for source in sources},
+    }
+
+
+def _disk_of(tree: Tree, label: str, spare_megabytes: int = 100) -> Path:
+    def write(folder: Path) -> None:
+        _write_disk(folder, tree.files, label, 2 * tree.megabytes() + spare_megabytes)
+
+    return cached(f"disk-{label}", tree.folder.name, write) / "disk"
+
+
+def _write_disk(folder: Path, files: Path, label: str, megabytes: int) -> Path:
+    layout = ("-t", "ext4", "-O", "^has_journal,^metadata_csum", "-b", "4096", "-i", "8192", "-L", label)
+    run(program("mke2fs"), "-q", *layout, "-d", files, folder / "disk", f"{megabytes}M", seconds=900)
+    return folder / "disk"
+
+
+def _write_archive(path: Path, label: str, names: set[str], tree: Tree) -> None:
+    """As `docker save` would, but the one layer holds only the label of the disk. See start.sh."""
+    layer = _tar({"disk": label.encode()})
+    layers = {"type": "layers", "diff_ids": [f"sha256:{hashlib.sha256(layer).hexdigest()}"]}
+    config = {"architecture": "amd64", "os": "linux", "config": tree.config, "rootfs": layers}
+    manifest = [{"Config": "config.json", "RepoTags": sorted(names), "Layers": ["layer.tar"]}]
+    documents = {"manifest.json": json.dumps(manifest).encode(), "config.json": json.dumps(config).encode()}
+    path.write_bytes(_tar(documents | {"layer.tar": layer}))
+
+
+def _tar(files: dict[str, bytes]) -> bytes:
+    whole = io.BytesIO()
+    with tarfile.open(fileobj=whole, mode="w") as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return whole.getvalue()

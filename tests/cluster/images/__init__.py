@@ -1,0 +1,1 @@
+"""Container images, built with buildah from Debian's and conda-forge's packages."""
