@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from taheet_client.channel import Channel, new_id
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
-from taheet_proto.accounts.v1 import devices_pb2, openid_pb2, recovery_pb2
+from taheet_proto.accounts.v1 import announcements_pb2, devices_pb2, openid_pb2, recovery_pb2
 
 _PLAYERS_A_CALL = 100
 
@@ -63,6 +63,14 @@ class Accounts:
         request = pb.DeleteAccountRequest(password=password)
         await self._channel.call(request, pb.DeleteAccountResponse)
         self._channel.forget()
+
+    async def announcements(self) -> announcements_pb2.GetAnnouncementsResponse:
+        """What the operators tell every player now, and the minimum client version. It needs no sign-in."""
+        return await self._channel.call(
+            announcements_pb2.GetAnnouncementsRequest(),
+            announcements_pb2.GetAnnouncementsResponse,
+            signed=False,
+        )
 
     async def me(self) -> pb.Account:
         return (await self._channel.call(pb.GetMeRequest(), pb.GetMeResponse)).account

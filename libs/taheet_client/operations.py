@@ -1,8 +1,11 @@
-"""What the operator credential allows."""
+"""What an operator's credential allows. All but the calls of release 0.1.0 need the console's address."""
 
 from collections.abc import AsyncGenerator
 
+from google.protobuf.message import Message
+
 from taheet_client.channel import Channel, new_id
+from taheet_client.transport import Response
 from taheet_proto.accounts.v1 import accounts_pb2
 from taheet_proto.accounts.v1 import operator_pb2 as pb
 from taheet_proto.economy.v1 import operator_pb2 as coins_pb
@@ -11,6 +14,16 @@ from taheet_proto.economy.v1 import operator_pb2 as coins_pb
 class Operator:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
+
+    async def call(self, request: Message, response_type: type[Response]) -> Response:
+        """Any operator's call: `await client.operator.call(WhoAmIRequest(), WhoAmIResponse)`."""
+        # The one change that would happen twice if it were sent twice.
+        repeatable = not isinstance(request, pb.RotateSigningKeyRequest)
+        return await self._channel.call(request, response_type, repeatable=repeatable)
+
+    def pages(self, request: Message, response_type: type[Response]) -> AsyncGenerator[Response, None]:
+        """Any operator's list, page by page."""
+        return self._channel.pages(request, response_type)
 
     async def find_player(self, id_or_username: str) -> pb.FindPlayerResponse:
         return await self._channel.call(pb.FindPlayerRequest(player=id_or_username), pb.FindPlayerResponse)
@@ -39,7 +52,7 @@ class Operator:
             for record in page.records:
                 yield record
 
-    async def rotate_signing_key(self, *, revoke_old_keys: bool = False) -> str:
+    async def rotate_signing_key(self, *, revoke_old_keys: bool = False, reason: str = "") -> str:
         """Sign tokens with a new key from now on, and return its id."""
-        request = pb.RotateSigningKeyRequest(revoke_old_keys=revoke_old_keys)
-        return (await self._channel.call(request, pb.RotateSigningKeyResponse, repeatable=False)).key_id
+        request = pb.RotateSigningKeyRequest(revoke_old_keys=revoke_old_keys, reason=reason)
+        return (await self.call(request, pb.RotateSigningKeyResponse)).key_id

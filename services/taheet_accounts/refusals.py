@@ -43,3 +43,8 @@ class Reason(refusals.Reason):
     IDENTITY_TAKEN = Status.ALREADY_EXISTS, "That account is linked to another player."
     PROVIDER_ALREADY_LINKED = Status.FAILED_PRECONDITION, "Another account at that provider is linked."
     LAST_WAY_IN = Status.FAILED_PRECONDITION, "Add a password or another provider first."
+    OPERATOR_NOT_FOUND = Status.NOT_FOUND, "There is no such operator."
+    OPERATOR_NAME_TAKEN = Status.ALREADY_EXISTS, "Another operator has that name, or had it."
+    NOT_AN_OPERATOR = Status.PERMISSION_DENIED, "That account belongs to no operator here."
+    OWN_ROLE = Status.FAILED_PRECONDITION, "Only another administrator can remove you or lower your role."
+    LIST_FULL = Status.FAILED_PRECONDITION, "There are too many already. Remove one first."

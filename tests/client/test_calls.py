@@ -153,7 +153,7 @@ def test_addresses_are_read_as_people_type_them():
             server_url(wrong)
 
 
-def test_every_routed_rpc_has_a_method():
+def test_every_rpc_of_a_players_has_a_method():
     source = "".join(path.read_text() for path in Path(taheet_client.__file__).parent.glob("*.py"))
     requests = [
         method.input_type.name
@@ -161,7 +161,9 @@ def test_every_routed_rpc_has_a_method():
         if module.name.endswith("_pb2")
         for service in importlib.import_module(module.name).DESCRIPTOR.services_by_name.values()
         for method in service.methods
-        if method.GetOptions().Extensions[api_pb2.access]
+        if method.GetOptions().Extensions[api_pb2.access] in (api_pb2.ACCESS_ANYONE, api_pb2.ACCESS_PLAYER)
+        # The console's calls all go through `operator.call`.
+        and not service.name.startswith("Operator")
     ]
     assert len(requests) > 50
     assert [name for name in requests if f".{name}(" not in source] == []

@@ -85,6 +85,16 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
     REASON_LAST_WAY_IN: _Reason.ValueType  # 29
     """FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
+    REASON_OPERATOR_NOT_FOUND: _Reason.ValueType  # 60
+    """NOT_FOUND: no operator has this name, or they were removed."""
+    REASON_OPERATOR_NAME_TAKEN: _Reason.ValueType  # 61
+    """ALREADY_EXISTS: another operator has this name, or had it."""
+    REASON_NOT_AN_OPERATOR: _Reason.ValueType  # 62
+    """PERMISSION_DENIED: the provider vouched for someone who is no operator here."""
+    REASON_OWN_ROLE: _Reason.ValueType  # 63
+    """FAILED_PRECONDITION: an administrator cannot remove themselves or lower their own role."""
+    REASON_LIST_FULL: _Reason.ValueType  # 64
+    """FAILED_PRECONDITION: there are as many operators, tokens or announcements as the metadata key `limit` allows."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Refusals of this package."""
@@ -149,6 +159,16 @@ REASON_PROVIDER_ALREADY_LINKED: Reason.ValueType  # 28
 """FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
 REASON_LAST_WAY_IN: Reason.ValueType  # 29
 """FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
+REASON_OPERATOR_NOT_FOUND: Reason.ValueType  # 60
+"""NOT_FOUND: no operator has this name, or they were removed."""
+REASON_OPERATOR_NAME_TAKEN: Reason.ValueType  # 61
+"""ALREADY_EXISTS: another operator has this name, or had it."""
+REASON_NOT_AN_OPERATOR: Reason.ValueType  # 62
+"""PERMISSION_DENIED: the provider vouched for someone who is no operator here."""
+REASON_OWN_ROLE: Reason.ValueType  # 63
+"""FAILED_PRECONDITION: an administrator cannot remove themselves or lower their own role."""
+REASON_LIST_FULL: Reason.ValueType  # 64
+"""FAILED_PRECONDITION: there are as many operators, tokens or announcements as the metadata key `limit` allows."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -276,18 +276,22 @@ class RotateSigningKeyRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REVOKE_OLD_KEYS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     revoke_old_keys: _builtins.bool
     """For a leaked key: refuse older keys' tokens at once instead of letting them run out. Clients get
     TOKEN_EXPIRED for them and refresh.
     """
+    reason: _builtins.str
+    """Why, for the log."""
     def __init__(
         self,
         *,
         revoke_old_keys: _builtins.bool = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["revoke_old_keys", b"revoke_old_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "revoke_old_keys", b"revoke_old_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
