@@ -27,3 +27,6 @@ class TableReason(Reason):
     MATCH_VOIDED = _NOT_NOW, "The match was voided and has no record."
     TOO_MANY_SPECTATORS = Status.RESOURCE_EXHAUSTED, "The room has all the spectators that it can take."
     COACH_BUSY = Status.RESOURCE_EXHAUSTED, "The coach is busy. Try again shortly."
+    MATCH_REMOVED = Status.NOT_FOUND, "The match is older than matches are kept, and its record is gone."
+    SILENCED = Status.PERMISSION_DENIED, "Staff have muted you, so your table talk reaches nobody."
+    FLAG_NOT_FOUND = Status.NOT_FOUND, "There is no such flag."

@@ -118,4 +118,7 @@ REFUSALS: dict[str, tuple[str, str]] = {
         "اكتمل عدد المشاهدين على هذه الطاولة.",
     ),
     "COACH_BUSY": ("The coach is busy. Try again shortly.", "المدرّب مشغول. حاول بعد قليل."),
+    "MATCH_REMOVED": ("This match is too old, and is no longer kept.", "هذه المباراة قديمة ولم تعد محفوظة."),
+    "SILENCED": ("Staff have muted you, so nobody gets your talk.", "كتمتك الإدارة، فلا يصل كلامك إلى أحد."),
+    "FLAG_NOT_FOUND": ("There is no such flag.", "لا يوجد هذا التنبيه."),
 }

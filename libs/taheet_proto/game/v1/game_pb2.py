@@ -24,23 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taheet/game/v1/game.proto\x12\x0etaheet.game.v1\"j\n\x04Seat\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12%\n\x03\x62ot\x18\x03 \x01(\x0e\x32\x18.taheet.game.v1.BotLevel\x12\x12\n\nbot_number\x18\x04 \x01(\r\"H\n\x05Tally\x12\x15\n\rtaheets_given\x18\x01 \x01(\r\x12\x15\n\rtaheets_taken\x18\x02 \x01(\r\x12\x11\n\tburns_won\x18\x03 \x01(\r\"f\n\x0bStageResult\x12\r\n\x05order\x18\x01 \x03(\r\x12&\n\x07tallies\x18\x02 \x03(\x0b\x32\x15.taheet.game.v1.Tally\x12\r\n\x05\x63oins\x18\x03 \x03(\x12\x12\x11\n\tcut_short\x18\x04 \x01(\x08\"^\n\x08Standing\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\x12\x13\n\x0bstages_lost\x18\x03 \x01(\r\x12\x11\n\tplace_sum\x18\x04 \x01(\r\x12\r\n\x05\x63oins\x18\x05 \x01(\x12\"\xf2\x02\n\x0bMatchResult\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12(\n\x07outcome\x18\x03 \x01(\x0e\x32\x17.taheet.game.v1.Outcome\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\r\n\x05stake\x18\x05 \x01(\x03\x12+\n\x06stages\x18\x06 \x03(\x0b\x32\x1b.taheet.game.v1.StageResult\x12+\n\tstandings\x18\x07 \x03(\x0b\x32\x18.taheet.game.v1.Standing\x12\x14\n\x0copened_at_ms\x18\x08 \x01(\x03\x12\x16\n\x0e\x66inished_at_ms\x18\t \x01(\x03\x12\x11\n\tload_test\x18\n \x01(\x08\x12\x31\n\x0c\x63lose_reason\x18\x0b \x01(\x0e\x32\x1b.taheet.game.v1.CloseReason*i\n\x08RoomKind\x12\x19\n\x15ROOM_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12ROOM_KIND_PRACTICE\x10\x01\x12\x14\n\x10ROOM_KIND_LOUNGE\x10\x02\x12\x14\n\x10ROOM_KIND_RANKED\x10\x03*f\n\x05Speed\x12\x15\n\x11SPEED_UNSPECIFIED\x10\x00\x12\x11\n\rSPEED_RELAXED\x10\x01\x12\x10\n\x0cSPEED_NORMAL\x10\x02\x12\x0e\n\nSPEED_FAST\x10\x03\x12\x11\n\rSPEED_INSTANT\x10\x04*c\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x02\x12\x12\n\x0e\x42OT_LEVEL_HARD\x10\x03*`\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_FINISHED\x10\x01\x12\x12\n\x0eOUTCOME_VOIDED\x10\x02\x12\x12\n\x0eOUTCOME_CLOSED\x10\x03*t\n\x0b\x43loseReason\x12\x1c\n\x18\x43LOSE_REASON_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43LOSE_REASON_LEFT\x10\x01\x12\x19\n\x15\x43LOSE_REASON_REPLACED\x10\x02\x12\x15\n\x11\x43LOSE_REASON_IDLE\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taheet/game/v1/game.proto\x12\x0etaheet.game.v1\"j\n\x04Seat\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12%\n\x03\x62ot\x18\x03 \x01(\x0e\x32\x18.taheet.game.v1.BotLevel\x12\x12\n\nbot_number\x18\x04 \x01(\r\"H\n\x05Tally\x12\x15\n\rtaheets_given\x18\x01 \x01(\r\x12\x15\n\rtaheets_taken\x18\x02 \x01(\r\x12\x11\n\tburns_won\x18\x03 \x01(\r\"f\n\x0bStageResult\x12\r\n\x05order\x18\x01 \x03(\r\x12&\n\x07tallies\x18\x02 \x03(\x0b\x32\x15.taheet.game.v1.Tally\x12\r\n\x05\x63oins\x18\x03 \x03(\x12\x12\x11\n\tcut_short\x18\x04 \x01(\x08\"^\n\x08Standing\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\x12\x13\n\x0bstages_lost\x18\x03 \x01(\r\x12\x11\n\tplace_sum\x18\x04 \x01(\r\x12\r\n\x05\x63oins\x18\x05 \x01(\x12\"\x8b\x03\n\x0bMatchResult\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12(\n\x07outcome\x18\x03 \x01(\x0e\x32\x17.taheet.game.v1.Outcome\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\r\n\x05stake\x18\x05 \x01(\x03\x12+\n\x06stages\x18\x06 \x03(\x0b\x32\x1b.taheet.game.v1.StageResult\x12+\n\tstandings\x18\x07 \x03(\x0b\x32\x18.taheet.game.v1.Standing\x12\x14\n\x0copened_at_ms\x18\x08 \x01(\x03\x12\x16\n\x0e\x66inished_at_ms\x18\t \x01(\x03\x12\x11\n\tload_test\x18\n \x01(\x08\x12\x31\n\x0c\x63lose_reason\x18\x0b \x01(\x0e\x32\x1b.taheet.game.v1.CloseReason\x12\x17\n\x0fvoided_by_staff\x18\x0c \x01(\x08*i\n\x08RoomKind\x12\x19\n\x15ROOM_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12ROOM_KIND_PRACTICE\x10\x01\x12\x14\n\x10ROOM_KIND_LOUNGE\x10\x02\x12\x14\n\x10ROOM_KIND_RANKED\x10\x03*f\n\x05Speed\x12\x15\n\x11SPEED_UNSPECIFIED\x10\x00\x12\x11\n\rSPEED_RELAXED\x10\x01\x12\x10\n\x0cSPEED_NORMAL\x10\x02\x12\x0e\n\nSPEED_FAST\x10\x03\x12\x11\n\rSPEED_INSTANT\x10\x04*c\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x02\x12\x12\n\x0e\x42OT_LEVEL_HARD\x10\x03*`\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_FINISHED\x10\x01\x12\x12\n\x0eOUTCOME_VOIDED\x10\x02\x12\x12\n\x0eOUTCOME_CLOSED\x10\x03*t\n\x0b\x43loseReason\x12\x1c\n\x18\x43LOSE_REASON_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43LOSE_REASON_LEFT\x10\x01\x12\x19\n\x15\x43LOSE_REASON_REPLACED\x10\x02\x12\x15\n\x11\x43LOSE_REASON_IDLE\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.game.v1.game_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROOMKIND']._serialized_start=800
-  _globals['_ROOMKIND']._serialized_end=905
-  _globals['_SPEED']._serialized_start=907
-  _globals['_SPEED']._serialized_end=1009
-  _globals['_BOTLEVEL']._serialized_start=1011
-  _globals['_BOTLEVEL']._serialized_end=1110
-  _globals['_OUTCOME']._serialized_start=1112
-  _globals['_OUTCOME']._serialized_end=1208
-  _globals['_CLOSEREASON']._serialized_start=1210
-  _globals['_CLOSEREASON']._serialized_end=1326
+  _globals['_ROOMKIND']._serialized_start=825
+  _globals['_ROOMKIND']._serialized_end=930
+  _globals['_SPEED']._serialized_start=932
+  _globals['_SPEED']._serialized_end=1034
+  _globals['_BOTLEVEL']._serialized_start=1036
+  _globals['_BOTLEVEL']._serialized_end=1135
+  _globals['_OUTCOME']._serialized_start=1137
+  _globals['_OUTCOME']._serialized_end=1233
+  _globals['_CLOSEREASON']._serialized_start=1235
+  _globals['_CLOSEREASON']._serialized_end=1351
   _globals['_SEAT']._serialized_start=45
   _globals['_SEAT']._serialized_end=151
   _globals['_TALLY']._serialized_start=153
@@ -50,5 +50,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STANDING']._serialized_start=331
   _globals['_STANDING']._serialized_end=425
   _globals['_MATCHRESULT']._serialized_start=428
-  _globals['_MATCHRESULT']._serialized_end=798
+  _globals['_MATCHRESULT']._serialized_end=823
 # @@protoc_insertion_point(module_scope)

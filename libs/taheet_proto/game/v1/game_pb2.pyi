@@ -118,7 +118,7 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_FINISHED: _Outcome.ValueType  # 1
     """Every stage was played."""
     OUTCOME_VOIDED: _Outcome.ValueType  # 2
-    """Its state could not be rebuilt. Stakes are refunded and nothing counts."""
+    """An operator voided it, or its state could not be rebuilt. Stakes are refunded and nothing counts."""
     OUTCOME_CLOSED: _Outcome.ValueType  # 3
     """A Practice room that was left, replaced or idle for too long."""
 
@@ -130,7 +130,7 @@ OUTCOME_UNSPECIFIED: Outcome.ValueType  # 0
 OUTCOME_FINISHED: Outcome.ValueType  # 1
 """Every stage was played."""
 OUTCOME_VOIDED: Outcome.ValueType  # 2
-"""Its state could not be rebuilt. Stakes are refunded and nothing counts."""
+"""An operator voided it, or its state could not be rebuilt. Stakes are refunded and nothing counts."""
 OUTCOME_CLOSED: Outcome.ValueType  # 3
 """A Practice room that was left, replaced or idle for too long."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
@@ -322,6 +322,7 @@ class MatchResult(_message.Message):
     FINISHED_AT_MS_FIELD_NUMBER: _builtins.int
     LOAD_TEST_FIELD_NUMBER: _builtins.int
     CLOSE_REASON_FIELD_NUMBER: _builtins.int
+    VOIDED_BY_STAFF_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The room, which is also the id of the match."""
     kind: Global___RoomKind.ValueType
@@ -338,6 +339,8 @@ class MatchResult(_message.Message):
     """Its players were made by a load test."""
     close_reason: Global___CloseReason.ValueType
     """With `OUTCOME_CLOSED`, why."""
+    voided_by_staff: _builtins.bool
+    """With `OUTCOME_VOIDED`: an operator did it, and not a fault."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """By seat."""
@@ -364,10 +367,11 @@ class MatchResult(_message.Message):
         finished_at_ms: _builtins.int = ...,
         load_test: _builtins.bool = ...,
         close_reason: Global___CloseReason.ValueType = ...,
+        voided_by_staff: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "finished_at_ms", b"finished_at_ms", "kind", b"kind", "load_test", b"load_test", "opened_at_ms", b"opened_at_ms", "outcome", b"outcome", "room_id", b"room_id", "seats", b"seats", "stages", b"stages", "stake", b"stake", "standings", b"standings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "finished_at_ms", b"finished_at_ms", "kind", b"kind", "load_test", b"load_test", "opened_at_ms", b"opened_at_ms", "outcome", b"outcome", "room_id", b"room_id", "seats", b"seats", "stages", b"stages", "stake", b"stake", "standings", b"standings", "voided_by_staff", b"voided_by_staff"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from taheet_proto.game.v1 import game_pb2 as taheet_dot_game_dot_v1_dot_game__pb
 from taheet_proto.table.v1 import table_pb2 as taheet_dot_table_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etaheet/table/v1/internal.proto\x12\x0ftaheet.table.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\x1btaheet/table/v1/table.proto\"\x82\x02\n\x08RoomSpec\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\x0e\n\x06stages\x18\x05 \x01(\r\x12$\n\x05speed\x18\x06 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\r\n\x05stake\x18\x07 \x01(\x03\x12\x1a\n\x12spectators_allowed\x18\x08 \x01(\x08\x12\x16\n\x0epractice_clock\x18\t \x01(\x08\x12\x11\n\tload_test\x18\n \x01(\x08\"u\n\nRoomStatus\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12)\n\x05state\x18\x02 \x01(\x0e\x32\x1a.taheet.table.v1.RoomState\x12+\n\x06result\x18\x03 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\"<\n\x10OpenRoomsRequest\x12(\n\x05rooms\x18\x01 \x03(\x0b\x32\x19.taheet.table.v1.RoomSpec\"?\n\x11OpenRoomsResponse\x12*\n\x05rooms\x18\x01 \x03(\x0b\x32\x1b.taheet.table.v1.RoomStatus\"<\n\x13ResolveRoomsRequest\x12\x10\n\x08room_ids\x18\x01 \x03(\t\x12\x13\n\x0b\x62\x61r_missing\x18\x02 \x01(\x08\"B\n\x14ResolveRoomsResponse\x12*\n\x05rooms\x18\x01 \x03(\x0b\x32\x1b.taheet.table.v1.RoomStatus\"<\n\x13\x46indPracticeRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"9\n\x14\x46indPracticeResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x10\n\x08room_ids\x18\x02 \x03(\t\"$\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"S\n\x13ListResultsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\x12\n\x10GetRoutesRequest\"&\n\x11GetRoutesResponse\x12\x11\n\taddresses\x18\x01 \x03(\t\"\x12\n\x10RebalanceRequest\"\x13\n\x11RebalanceResponse\"9\n\x0bLinkRequest\x12*\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x18.taheet.table.v1.Command\"\xb0\x05\n\x07\x43ommand\x12\x0f\n\x07\x63\x61ll_id\x18\x01 \x01(\x04\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\x12\x10\n\x08reattach\x18\x04 \x01(\x08\x12\x32\n\x05watch\x18\x05 \x01(\x0b\x32!.taheet.table.v1.WatchRoomRequestH\x00\x12\x11\n\x07unwatch\x18\x06 \x01(\x08H\x00\x12\x35\n\tplay_card\x18\x07 \x01(\x0b\x32 .taheet.table.v1.PlayCardRequestH\x00\x12=\n\rrequest_cards\x18\x08 \x01(\x0b\x32$.taheet.table.v1.RequestCardsRequestH\x00\x12?\n\x0e\x61nswer_request\x18\t \x01(\x0b\x32%.taheet.table.v1.AnswerRequestRequestH\x00\x12\x41\n\x0fset_preferences\x18\n \x01(\x0b\x32&.taheet.table.v1.SetPreferencesRequestH\x00\x12*\n\x03say\x18\x0b \x01(\x0b\x32\x1b.taheet.table.v1.SayRequestH\x00\x12\x37\n\nleave_room\x18\x0c \x01(\x0b\x32!.taheet.table.v1.LeaveRoomRequestH\x00\x12>\n\x0ereturn_to_seat\x18\r \x01(\x0b\x32$.taheet.table.v1.ReturnToSeatRequestH\x00\x12\x33\n\x08get_hint\x18\x0e \x01(\x0b\x32\x1f.taheet.table.v1.GetHintRequestH\x00\x12\x37\n\nskip_ahead\x18\x0f \x01(\x0b\x32!.taheet.table.v1.SkipAheadRequestH\x00\x42\x06\n\x04\x63\x61ll\"u\n\x0cLinkResponse\x12-\n\ndeliveries\x18\x01 \x03(\x0b\x32\x19.taheet.table.v1.Delivery\x12\'\n\x07replies\x18\x02 \x03(\x0b\x32\x16.taheet.table.v1.Reply\x12\r\n\x05moved\x18\x03 \x03(\x04\"C\n\x08\x44\x65livery\x12\x10\n\x08\x63\x61ll_ids\x18\x01 \x03(\x04\x12\x0f\n\x07message\x18\x02 \x01(\x0c\x12\x14\n\x0c\x65vent_number\x18\x03 \x01(\r\":\n\x05Reply\x12\x0f\n\x07\x63\x61ll_id\x18\x01 \x01(\x04\x12\x0f\n\x07message\x18\x02 \x01(\x0c\x12\x0f\n\x07refusal\x18\x03 \x01(\x0c*i\n\tRoomState\x12\x1a\n\x16ROOM_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROOM_STATE_OPEN\x10\x01\x12\x14\n\x10ROOM_STATE_ENDED\x10\x02\x12\x15\n\x11ROOM_STATE_BARRED\x10\x03\x32\xa7\x05\n\x14TableInternalService\x12Z\n\tOpenRooms\x12!.taheet.table.v1.OpenRoomsRequest\x1a\".taheet.table.v1.OpenRoomsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12\x63\n\x0cResolveRooms\x12$.taheet.table.v1.ResolveRoomsRequest\x1a%.taheet.table.v1.ResolveRoomsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12\x63\n\x0c\x46indPractice\x12$.taheet.table.v1.FindPracticeRequest\x1a%.taheet.table.v1.FindPracticeResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12`\n\x0bListResults\x12#.taheet.table.v1.ListResultsRequest\x1a$.taheet.table.v1.ListResultsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12Z\n\tGetRoutes\x12!.taheet.table.v1.GetRoutesRequest\x1a\".taheet.table.v1.GetRoutesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12Z\n\tRebalance\x12!.taheet.table.v1.RebalanceRequest\x1a\".taheet.table.v1.RebalanceResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12O\n\x04Link\x12\x1c.taheet.table.v1.LinkRequest\x1a\x1d.taheet.table.v1.LinkResponse\"\x06\x92\xb5\x18\x02\x08\x01(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etaheet/table/v1/internal.proto\x12\x0ftaheet.table.v1\x1a\x17taheet/api/v1/api.proto\x1a\x19taheet/game/v1/game.proto\x1a\x1btaheet/table/v1/table.proto\"\x9a\x02\n\x08RoomSpec\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.taheet.game.v1.RoomKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.taheet.game.v1.Seat\x12\x0e\n\x06stages\x18\x05 \x01(\r\x12$\n\x05speed\x18\x06 \x01(\x0e\x32\x15.taheet.game.v1.Speed\x12\r\n\x05stake\x18\x07 \x01(\x03\x12\x1a\n\x12spectators_allowed\x18\x08 \x01(\x08\x12\x16\n\x0epractice_clock\x18\t \x01(\x08\x12\x11\n\tload_test\x18\n \x01(\x08\x12\x16\n\x0ename_author_id\x18\x0b \x01(\t\"u\n\nRoomStatus\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12)\n\x05state\x18\x02 \x01(\x0e\x32\x1a.taheet.table.v1.RoomState\x12+\n\x06result\x18\x03 \x01(\x0b\x32\x1b.taheet.game.v1.MatchResult\"<\n\x10OpenRoomsRequest\x12(\n\x05rooms\x18\x01 \x03(\x0b\x32\x19.taheet.table.v1.RoomSpec\"?\n\x11OpenRoomsResponse\x12*\n\x05rooms\x18\x01 \x03(\x0b\x32\x1b.taheet.table.v1.RoomStatus\"<\n\x13ResolveRoomsRequest\x12\x10\n\x08room_ids\x18\x01 \x03(\t\x12\x13\n\x0b\x62\x61r_missing\x18\x02 \x01(\x08\"B\n\x14ResolveRoomsResponse\x12*\n\x05rooms\x18\x01 \x03(\x0b\x32\x1b.taheet.table.v1.RoomStatus\"<\n\x13\x46indPracticeRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"9\n\x14\x46indPracticeResponse\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x10\n\x08room_ids\x18\x02 \x03(\t\"$\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"S\n\x13ListResultsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.taheet.game.v1.MatchResult\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\x12\n\x10GetRoutesRequest\"&\n\x11GetRoutesResponse\x12\x11\n\taddresses\x18\x01 \x03(\t\"\x12\n\x10RebalanceRequest\"\x13\n\x11RebalanceResponse\"9\n\x0bLinkRequest\x12*\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x18.taheet.table.v1.Command\"\xb0\x05\n\x07\x43ommand\x12\x0f\n\x07\x63\x61ll_id\x18\x01 \x01(\x04\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\x12\x10\n\x08reattach\x18\x04 \x01(\x08\x12\x32\n\x05watch\x18\x05 \x01(\x0b\x32!.taheet.table.v1.WatchRoomRequestH\x00\x12\x11\n\x07unwatch\x18\x06 \x01(\x08H\x00\x12\x35\n\tplay_card\x18\x07 \x01(\x0b\x32 .taheet.table.v1.PlayCardRequestH\x00\x12=\n\rrequest_cards\x18\x08 \x01(\x0b\x32$.taheet.table.v1.RequestCardsRequestH\x00\x12?\n\x0e\x61nswer_request\x18\t \x01(\x0b\x32%.taheet.table.v1.AnswerRequestRequestH\x00\x12\x41\n\x0fset_preferences\x18\n \x01(\x0b\x32&.taheet.table.v1.SetPreferencesRequestH\x00\x12*\n\x03say\x18\x0b \x01(\x0b\x32\x1b.taheet.table.v1.SayRequestH\x00\x12\x37\n\nleave_room\x18\x0c \x01(\x0b\x32!.taheet.table.v1.LeaveRoomRequestH\x00\x12>\n\x0ereturn_to_seat\x18\r \x01(\x0b\x32$.taheet.table.v1.ReturnToSeatRequestH\x00\x12\x33\n\x08get_hint\x18\x0e \x01(\x0b\x32\x1f.taheet.table.v1.GetHintRequestH\x00\x12\x37\n\nskip_ahead\x18\x0f \x01(\x0b\x32!.taheet.table.v1.SkipAheadRequestH\x00\x42\x06\n\x04\x63\x61ll\"u\n\x0cLinkResponse\x12-\n\ndeliveries\x18\x01 \x03(\x0b\x32\x19.taheet.table.v1.Delivery\x12\'\n\x07replies\x18\x02 \x03(\x0b\x32\x16.taheet.table.v1.Reply\x12\r\n\x05moved\x18\x03 \x03(\x04\"C\n\x08\x44\x65livery\x12\x10\n\x08\x63\x61ll_ids\x18\x01 \x03(\x04\x12\x0f\n\x07message\x18\x02 \x01(\x0c\x12\x14\n\x0c\x65vent_number\x18\x03 \x01(\r\":\n\x05Reply\x12\x0f\n\x07\x63\x61ll_id\x18\x01 \x01(\x04\x12\x0f\n\x07message\x18\x02 \x01(\x0c\x12\x0f\n\x07refusal\x18\x03 \x01(\x0c*i\n\tRoomState\x12\x1a\n\x16ROOM_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROOM_STATE_OPEN\x10\x01\x12\x14\n\x10ROOM_STATE_ENDED\x10\x02\x12\x15\n\x11ROOM_STATE_BARRED\x10\x03\x32\xa7\x05\n\x14TableInternalService\x12Z\n\tOpenRooms\x12!.taheet.table.v1.OpenRoomsRequest\x1a\".taheet.table.v1.OpenRoomsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12\x63\n\x0cResolveRooms\x12$.taheet.table.v1.ResolveRoomsRequest\x1a%.taheet.table.v1.ResolveRoomsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12\x63\n\x0c\x46indPractice\x12$.taheet.table.v1.FindPracticeRequest\x1a%.taheet.table.v1.FindPracticeResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12`\n\x0bListResults\x12#.taheet.table.v1.ListResultsRequest\x1a$.taheet.table.v1.ListResultsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12Z\n\tGetRoutes\x12!.taheet.table.v1.GetRoutesRequest\x1a\".taheet.table.v1.GetRoutesResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12Z\n\tRebalance\x12!.taheet.table.v1.RebalanceRequest\x1a\".taheet.table.v1.RebalanceResponse\"\x06\x92\xb5\x18\x02\x08\x01\x12O\n\x04Link\x12\x1c.taheet.table.v1.LinkRequest\x1a\x1d.taheet.table.v1.LinkResponse\"\x06\x92\xb5\x18\x02\x08\x01(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,46 +48,46 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TABLEINTERNALSERVICE'].methods_by_name['Rebalance']._serialized_options = b'\222\265\030\002\010\001'
   _globals['_TABLEINTERNALSERVICE'].methods_by_name['Link']._loaded_options = None
   _globals['_TABLEINTERNALSERVICE'].methods_by_name['Link']._serialized_options = b'\222\265\030\002\010\001'
-  _globals['_ROOMSTATE']._serialized_start=2112
-  _globals['_ROOMSTATE']._serialized_end=2217
+  _globals['_ROOMSTATE']._serialized_start=2136
+  _globals['_ROOMSTATE']._serialized_end=2241
   _globals['_ROOMSPEC']._serialized_start=133
-  _globals['_ROOMSPEC']._serialized_end=391
-  _globals['_ROOMSTATUS']._serialized_start=393
-  _globals['_ROOMSTATUS']._serialized_end=510
-  _globals['_OPENROOMSREQUEST']._serialized_start=512
-  _globals['_OPENROOMSREQUEST']._serialized_end=572
-  _globals['_OPENROOMSRESPONSE']._serialized_start=574
-  _globals['_OPENROOMSRESPONSE']._serialized_end=637
-  _globals['_RESOLVEROOMSREQUEST']._serialized_start=639
-  _globals['_RESOLVEROOMSREQUEST']._serialized_end=699
-  _globals['_RESOLVEROOMSRESPONSE']._serialized_start=701
-  _globals['_RESOLVEROOMSRESPONSE']._serialized_end=767
-  _globals['_FINDPRACTICEREQUEST']._serialized_start=769
-  _globals['_FINDPRACTICEREQUEST']._serialized_end=829
-  _globals['_FINDPRACTICERESPONSE']._serialized_start=831
-  _globals['_FINDPRACTICERESPONSE']._serialized_end=888
-  _globals['_LISTRESULTSREQUEST']._serialized_start=890
-  _globals['_LISTRESULTSREQUEST']._serialized_end=926
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=928
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1011
-  _globals['_GETROUTESREQUEST']._serialized_start=1013
-  _globals['_GETROUTESREQUEST']._serialized_end=1031
-  _globals['_GETROUTESRESPONSE']._serialized_start=1033
-  _globals['_GETROUTESRESPONSE']._serialized_end=1071
-  _globals['_REBALANCEREQUEST']._serialized_start=1073
-  _globals['_REBALANCEREQUEST']._serialized_end=1091
-  _globals['_REBALANCERESPONSE']._serialized_start=1093
-  _globals['_REBALANCERESPONSE']._serialized_end=1112
-  _globals['_LINKREQUEST']._serialized_start=1114
-  _globals['_LINKREQUEST']._serialized_end=1171
-  _globals['_COMMAND']._serialized_start=1174
-  _globals['_COMMAND']._serialized_end=1862
-  _globals['_LINKRESPONSE']._serialized_start=1864
-  _globals['_LINKRESPONSE']._serialized_end=1981
-  _globals['_DELIVERY']._serialized_start=1983
-  _globals['_DELIVERY']._serialized_end=2050
-  _globals['_REPLY']._serialized_start=2052
-  _globals['_REPLY']._serialized_end=2110
-  _globals['_TABLEINTERNALSERVICE']._serialized_start=2220
-  _globals['_TABLEINTERNALSERVICE']._serialized_end=2899
+  _globals['_ROOMSPEC']._serialized_end=415
+  _globals['_ROOMSTATUS']._serialized_start=417
+  _globals['_ROOMSTATUS']._serialized_end=534
+  _globals['_OPENROOMSREQUEST']._serialized_start=536
+  _globals['_OPENROOMSREQUEST']._serialized_end=596
+  _globals['_OPENROOMSRESPONSE']._serialized_start=598
+  _globals['_OPENROOMSRESPONSE']._serialized_end=661
+  _globals['_RESOLVEROOMSREQUEST']._serialized_start=663
+  _globals['_RESOLVEROOMSREQUEST']._serialized_end=723
+  _globals['_RESOLVEROOMSRESPONSE']._serialized_start=725
+  _globals['_RESOLVEROOMSRESPONSE']._serialized_end=791
+  _globals['_FINDPRACTICEREQUEST']._serialized_start=793
+  _globals['_FINDPRACTICEREQUEST']._serialized_end=853
+  _globals['_FINDPRACTICERESPONSE']._serialized_start=855
+  _globals['_FINDPRACTICERESPONSE']._serialized_end=912
+  _globals['_LISTRESULTSREQUEST']._serialized_start=914
+  _globals['_LISTRESULTSREQUEST']._serialized_end=950
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=952
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1035
+  _globals['_GETROUTESREQUEST']._serialized_start=1037
+  _globals['_GETROUTESREQUEST']._serialized_end=1055
+  _globals['_GETROUTESRESPONSE']._serialized_start=1057
+  _globals['_GETROUTESRESPONSE']._serialized_end=1095
+  _globals['_REBALANCEREQUEST']._serialized_start=1097
+  _globals['_REBALANCEREQUEST']._serialized_end=1115
+  _globals['_REBALANCERESPONSE']._serialized_start=1117
+  _globals['_REBALANCERESPONSE']._serialized_end=1136
+  _globals['_LINKREQUEST']._serialized_start=1138
+  _globals['_LINKREQUEST']._serialized_end=1195
+  _globals['_COMMAND']._serialized_start=1198
+  _globals['_COMMAND']._serialized_end=1886
+  _globals['_LINKRESPONSE']._serialized_start=1888
+  _globals['_LINKRESPONSE']._serialized_end=2005
+  _globals['_DELIVERY']._serialized_start=2007
+  _globals['_DELIVERY']._serialized_end=2074
+  _globals['_REPLY']._serialized_start=2076
+  _globals['_REPLY']._serialized_end=2134
+  _globals['_TABLEINTERNALSERVICE']._serialized_start=2244
+  _globals['_TABLEINTERNALSERVICE']._serialized_end=2923
 # @@protoc_insertion_point(module_scope)

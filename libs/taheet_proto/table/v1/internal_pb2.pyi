@@ -34,7 +34,7 @@ class _RoomStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoomState.V
     ROOM_STATE_ENDED: _RoomState.ValueType  # 2
     """Its match is over, finished or not: see the result's outcome."""
     ROOM_STATE_BARRED: _RoomState.ValueType  # 3
-    """It never opened and never will."""
+    """It will never open: it was barred before it could, or its match was removed after the retention period."""
 
 class RoomState(_RoomState, metaclass=_RoomStateEnumTypeWrapper):
     """What the table database says of a room."""
@@ -46,7 +46,7 @@ ROOM_STATE_OPEN: RoomState.ValueType  # 1
 ROOM_STATE_ENDED: RoomState.ValueType  # 2
 """Its match is over, finished or not: see the result's outcome."""
 ROOM_STATE_BARRED: RoomState.ValueType  # 3
-"""It never opened and never will."""
+"""It will never open: it was barred before it could, or its match was removed after the retention period."""
 Global___RoomState: _TypeAlias = RoomState  # noqa: Y015
 
 @_typing.final
@@ -65,6 +65,7 @@ class RoomSpec(_message.Message):
     SPECTATORS_ALLOWED_FIELD_NUMBER: _builtins.int
     PRACTICE_CLOCK_FIELD_NUMBER: _builtins.int
     LOAD_TEST_FIELD_NUMBER: _builtins.int
+    NAME_AUTHOR_ID_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """32 lowercase hex digits, chosen at random by the caller."""
     kind: _game_pb2.RoomKind.ValueType
@@ -83,6 +84,8 @@ class RoomSpec(_message.Message):
     """Give a Practice room a turn clock. Other rooms always have one."""
     load_test: _builtins.bool
     """Its players were made by a load test."""
+    name_author_id: _builtins.str
+    """The player who wrote `name`, if any. The name is dropped when they are banned or deleted."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Seat]:
         """2 to 13, with at least one person; in Practice exactly one."""
@@ -100,10 +103,11 @@ class RoomSpec(_message.Message):
         spectators_allowed: _builtins.bool = ...,
         practice_clock: _builtins.bool = ...,
         load_test: _builtins.bool = ...,
+        name_author_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "load_test", b"load_test", "name", b"name", "practice_clock", b"practice_clock", "room_id", b"room_id", "seats", b"seats", "spectators_allowed", b"spectators_allowed", "speed", b"speed", "stages", b"stages", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "load_test", b"load_test", "name", b"name", "name_author_id", b"name_author_id", "practice_clock", b"practice_clock", "room_id", b"room_id", "seats", b"seats", "spectators_allowed", b"spectators_allowed", "speed", b"speed", "stages", b"stages", "stake", b"stake"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -328,7 +332,7 @@ class ListResultsResponse(_message.Message):
     RESULTS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """Where to go on from: the number of the last result given."""
+    """Where to go on from: the number of the last result given, or of the last one removed after it."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.MatchResult]:
         """At most 200; none when the caller has caught up."""

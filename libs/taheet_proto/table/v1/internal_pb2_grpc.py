@@ -99,7 +99,8 @@ class TableInternalServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListResults(self, request, context):
-        """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps.
+        """The results of real rooms, each as soon as it is committed. They are numbered from 1, and the only gaps are
+        matches removed after the retention period.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

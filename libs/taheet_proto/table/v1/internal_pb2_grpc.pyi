@@ -25,7 +25,9 @@ class TableInternalServiceStub:
     FindPractice: _aio.UnaryUnaryMultiCallable[_internal_pb2.FindPracticeRequest, _internal_pb2.FindPracticeResponse]
     """A player's open Practice room."""
     ListResults: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListResultsRequest, _internal_pb2.ListResultsResponse]
-    """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps."""
+    """The results of real rooms, each as soon as it is committed. They are numbered from 1, and the only gaps are
+    matches removed after the retention period.
+    """
     GetRoutes: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetRoutesRequest, _internal_pb2.GetRoutesResponse]
     """Which worker owns each partition now, read from the database. One whose lease has run out owns none."""
     Rebalance: _aio.UnaryUnaryMultiCallable[_internal_pb2.RebalanceRequest, _internal_pb2.RebalanceResponse]
@@ -70,7 +72,9 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _internal_pb2.ListResultsRequest,
         context: _aio.ServicerContext[_internal_pb2.ListResultsRequest, _abc.Awaitable[_internal_pb2.ListResultsResponse]],
     ) -> _abc.Awaitable[_internal_pb2.ListResultsResponse]:
-        """The results of real rooms, each as soon as it is committed. They are numbered from 1 with no gaps."""
+        """The results of real rooms, each as soon as it is committed. They are numbered from 1, and the only gaps are
+        matches removed after the retention period.
+        """
 
     @_abc_1.abstractmethod
     def GetRoutes(

@@ -70,6 +70,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """RESOURCE_EXHAUSTED: the room has all the spectators that it can take."""
     REASON_COACH_BUSY: _Reason.ValueType  # 21
     """RESOURCE_EXHAUSTED: the coach has a full queue. Try again shortly."""
+    REASON_MATCH_REMOVED: _Reason.ValueType  # 22
+    """NOT_FOUND: the match was older than the retention period, and its record is gone."""
+    REASON_SILENCED: _Reason.ValueType  # 23
+    """PERMISSION_DENIED: staff have muted the caller, so their table talk reaches nobody."""
+    REASON_FLAG_NOT_FOUND: _Reason.ValueType  # 24
+    """NOT_FOUND: there is no such flag."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """The table's refusals. They are FAILED_PRECONDITION unless they say otherwise."""
@@ -118,6 +124,12 @@ REASON_TOO_MANY_SPECTATORS: Reason.ValueType  # 20
 """RESOURCE_EXHAUSTED: the room has all the spectators that it can take."""
 REASON_COACH_BUSY: Reason.ValueType  # 21
 """RESOURCE_EXHAUSTED: the coach has a full queue. Try again shortly."""
+REASON_MATCH_REMOVED: Reason.ValueType  # 22
+"""NOT_FOUND: the match was older than the retention period, and its record is gone."""
+REASON_SILENCED: Reason.ValueType  # 23
+"""PERMISSION_DENIED: staff have muted the caller, so their table talk reaches nobody."""
+REASON_FLAG_NOT_FOUND: Reason.ValueType  # 24
+"""NOT_FOUND: there is no such flag."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
