@@ -52,7 +52,11 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_SESSION_ENDED: _Reason.ValueType  # 12
     """UNAUTHENTICATED: the refresh token is unknown, revoked or was unused for too long. Sign in again."""
     REASON_PLAYER_BANNED: _Reason.ValueType  # 13
-    """PERMISSION_DENIED: an operator has banned the player."""
+    """PERMISSION_DENIED: an operator has banned the player, or the deleted account that had this address or outside
+    sign-in. The metadata keys are `until_ms` (0 for good), `ground` (a `Ground` without its prefix, such as
+    "CHEATING") and `reason` (the operator's words, or empty). After a visit to a provider there may also be a
+    `refresh_token`, for `PrivacyService`.
+    """
     REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 14
     """NOT_FOUND: no player has this id or username."""
     REASON_USERNAME_AMBIGUOUS: _Reason.ValueType  # 15
@@ -85,6 +89,26 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
     REASON_LAST_WAY_IN: _Reason.ValueType  # 29
     """FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
+    REASON_NAME_NOT_ALLOWED: _Reason.ValueType  # 30
+    """INVALID_ARGUMENT: the display name or username has an offensive word, or an operator took it from this player.
+    The metadata key `field` is "display_name" or "username".
+    """
+    REASON_NAME_RESERVED: _Reason.ValueType  # 31
+    """INVALID_ARGUMENT: the display name or username would pass for staff or a bot. `field` is as above."""
+    REASON_TOO_MANY_REPORTS: _Reason.ValueType  # 32
+    """RESOURCE_EXHAUSTED: too many reports; the metadata key `retry_after_ms` says when another is taken."""
+    REASON_NOTHING_TO_REPORT: _Reason.ValueType  # 33
+    """NOT_FOUND: there is no such room or Lounge, or the reported player was not in it."""
+    REASON_TOO_MANY_BLOCKS: _Reason.ValueType  # 34
+    """FAILED_PRECONDITION: the list of blocked and muted players is full; the metadata key `max` gives its size."""
+    REASON_NOT_YOURSELF: _Reason.ValueType  # 35
+    """INVALID_ARGUMENT: a player cannot report, block or mute themselves."""
+    REASON_PLAYER_CODE_INVALID: _Reason.ValueType  # 36
+    """INVALID_ARGUMENT: the text is not a player code."""
+    REASON_TOO_MANY_EXPORTS: _Reason.ValueType  # 37
+    """RESOURCE_EXHAUSTED: too many exports; the metadata key `retry_after_ms` says when to ask again."""
+    REASON_SANCTION_NOT_FOUND: _Reason.ValueType  # 38
+    """NOT_FOUND: the player has no such sanction."""
     REASON_OPERATOR_NOT_FOUND: _Reason.ValueType  # 60
     """NOT_FOUND: no operator has this name, or they were removed."""
     REASON_OPERATOR_NAME_TAKEN: _Reason.ValueType  # 61
@@ -126,7 +150,11 @@ REASON_TOO_MANY_ATTEMPTS: Reason.ValueType  # 11
 REASON_SESSION_ENDED: Reason.ValueType  # 12
 """UNAUTHENTICATED: the refresh token is unknown, revoked or was unused for too long. Sign in again."""
 REASON_PLAYER_BANNED: Reason.ValueType  # 13
-"""PERMISSION_DENIED: an operator has banned the player."""
+"""PERMISSION_DENIED: an operator has banned the player, or the deleted account that had this address or outside
+sign-in. The metadata keys are `until_ms` (0 for good), `ground` (a `Ground` without its prefix, such as
+"CHEATING") and `reason` (the operator's words, or empty). After a visit to a provider there may also be a
+`refresh_token`, for `PrivacyService`.
+"""
 REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 14
 """NOT_FOUND: no player has this id or username."""
 REASON_USERNAME_AMBIGUOUS: Reason.ValueType  # 15
@@ -159,6 +187,26 @@ REASON_PROVIDER_ALREADY_LINKED: Reason.ValueType  # 28
 """FAILED_PRECONDITION: the player has another account at this provider linked. Unlink that first."""
 REASON_LAST_WAY_IN: Reason.ValueType  # 29
 """FAILED_PRECONDITION: it is the player's last way to sign in. Add a password or another provider first."""
+REASON_NAME_NOT_ALLOWED: Reason.ValueType  # 30
+"""INVALID_ARGUMENT: the display name or username has an offensive word, or an operator took it from this player.
+The metadata key `field` is "display_name" or "username".
+"""
+REASON_NAME_RESERVED: Reason.ValueType  # 31
+"""INVALID_ARGUMENT: the display name or username would pass for staff or a bot. `field` is as above."""
+REASON_TOO_MANY_REPORTS: Reason.ValueType  # 32
+"""RESOURCE_EXHAUSTED: too many reports; the metadata key `retry_after_ms` says when another is taken."""
+REASON_NOTHING_TO_REPORT: Reason.ValueType  # 33
+"""NOT_FOUND: there is no such room or Lounge, or the reported player was not in it."""
+REASON_TOO_MANY_BLOCKS: Reason.ValueType  # 34
+"""FAILED_PRECONDITION: the list of blocked and muted players is full; the metadata key `max` gives its size."""
+REASON_NOT_YOURSELF: Reason.ValueType  # 35
+"""INVALID_ARGUMENT: a player cannot report, block or mute themselves."""
+REASON_PLAYER_CODE_INVALID: Reason.ValueType  # 36
+"""INVALID_ARGUMENT: the text is not a player code."""
+REASON_TOO_MANY_EXPORTS: Reason.ValueType  # 37
+"""RESOURCE_EXHAUSTED: too many exports; the metadata key `retry_after_ms` says when to ask again."""
+REASON_SANCTION_NOT_FOUND: Reason.ValueType  # 38
+"""NOT_FOUND: the player has no such sanction."""
 REASON_OPERATOR_NOT_FOUND: Reason.ValueType  # 60
 """NOT_FOUND: no operator has this name, or they were removed."""
 REASON_OPERATOR_NAME_TAKEN: Reason.ValueType  # 61
@@ -171,6 +219,132 @@ REASON_LIST_FULL: Reason.ValueType  # 64
 """FAILED_PRECONDITION: there are as many operators, tokens or announcements as the metadata key `limit` allows."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
+class _Ground:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _GroundEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ground.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    GROUND_UNSPECIFIED: _Ground.ValueType  # 0
+    """Not set."""
+    GROUND_CHEATING: _Ground.ValueType  # 1
+    """Cheating, such as playing as a team or throwing matches."""
+    GROUND_OFFENSIVE_NAME: _Ground.ValueType  # 2
+    """An offensive name or title."""
+    GROUND_HARASSMENT: _Ground.ValueType  # 3
+    """Pestering other players."""
+    GROUND_IMPERSONATION: _Ground.ValueType  # 4
+    """Passing for someone else."""
+    GROUND_STALLING: _Ground.ValueType  # 5
+    """Stalling or leaving matches."""
+    GROUND_SPAM: _Ground.ValueType  # 6
+    """Advertising."""
+    GROUND_OTHER: _Ground.ValueType  # 7
+    """Anything else."""
+
+class Ground(_Ground, metaclass=_GroundEnumTypeWrapper):
+    """What a player is reported or sanctioned for."""
+
+GROUND_UNSPECIFIED: Ground.ValueType  # 0
+"""Not set."""
+GROUND_CHEATING: Ground.ValueType  # 1
+"""Cheating, such as playing as a team or throwing matches."""
+GROUND_OFFENSIVE_NAME: Ground.ValueType  # 2
+"""An offensive name or title."""
+GROUND_HARASSMENT: Ground.ValueType  # 3
+"""Pestering other players."""
+GROUND_IMPERSONATION: Ground.ValueType  # 4
+"""Passing for someone else."""
+GROUND_STALLING: Ground.ValueType  # 5
+"""Stalling or leaving matches."""
+GROUND_SPAM: Ground.ValueType  # 6
+"""Advertising."""
+GROUND_OTHER: Ground.ValueType  # 7
+"""Anything else."""
+Global___Ground: _TypeAlias = Ground  # noqa: Y015
+
+class _SanctionKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SanctionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SanctionKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SANCTION_KIND_UNSPECIFIED: _SanctionKind.ValueType  # 0
+    """Not set."""
+    SANCTION_KIND_WARNING: _SanctionKind.ValueType  # 1
+    """A warning, which is shown until it is acknowledged."""
+    SANCTION_KIND_MUTE: _SanctionKind.ValueType  # 2
+    """The player can send no table talk and write no Lounge title."""
+    SANCTION_KIND_RENAME: _SanctionKind.ValueType  # 3
+    """The display name was replaced by one such as "Player 4821". The player may choose any but the old one, which
+    also acknowledges it. Their access tokens carry the name and are revoked, so devices refresh.
+    """
+    SANCTION_KIND_BAN: _SanctionKind.ValueType  # 4
+    """The player cannot sign in, and their name is hidden."""
+
+class SanctionKind(_SanctionKind, metaclass=_SanctionKindEnumTypeWrapper):
+    """What an operator can do to a player."""
+
+SANCTION_KIND_UNSPECIFIED: SanctionKind.ValueType  # 0
+"""Not set."""
+SANCTION_KIND_WARNING: SanctionKind.ValueType  # 1
+"""A warning, which is shown until it is acknowledged."""
+SANCTION_KIND_MUTE: SanctionKind.ValueType  # 2
+"""The player can send no table talk and write no Lounge title."""
+SANCTION_KIND_RENAME: SanctionKind.ValueType  # 3
+"""The display name was replaced by one such as "Player 4821". The player may choose any but the old one, which
+also acknowledges it. Their access tokens carry the name and are revoked, so devices refresh.
+"""
+SANCTION_KIND_BAN: SanctionKind.ValueType  # 4
+"""The player cannot sign in, and their name is hidden."""
+Global___SanctionKind: _TypeAlias = SanctionKind  # noqa: Y015
+
+@_typing.final
+class Sanction(_message.Message):
+    """A sanction, as its player sees it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SANCTION_ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    GIVEN_AT_MS_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
+    ACKNOWLEDGED_FIELD_NUMBER: _builtins.int
+    sanction_id: _builtins.str
+    """32 hexadecimal digits."""
+    kind: Global___SanctionKind.ValueType
+    """Which it is."""
+    ground: Global___Ground.ValueType
+    """What for."""
+    reason: _builtins.str
+    """The operator's words. Never read them as markup."""
+    given_at_ms: _builtins.int
+    """When it was given."""
+    until_ms: _builtins.int
+    """When a mute or a ban ends; 0 for never, and for the other kinds."""
+    acknowledged: _builtins.bool
+    """The player has read it."""
+    def __init__(
+        self,
+        *,
+        sanction_id: _builtins.str = ...,
+        kind: Global___SanctionKind.ValueType = ...,
+        ground: Global___Ground.ValueType = ...,
+        reason: _builtins.str = ...,
+        given_at_ms: _builtins.int = ...,
+        until_ms: _builtins.int = ...,
+        acknowledged: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "given_at_ms", b"given_at_ms", "ground", b"ground", "kind", b"kind", "reason", b"reason", "sanction_id", b"sanction_id", "until_ms", b"until_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Sanction: _TypeAlias = Sanction  # noqa: Y015
+
 @_typing.final
 class Account(_message.Message):
     """A player's own view of their account."""
@@ -182,6 +356,7 @@ class Account(_message.Message):
     USERNAME_FIELD_NUMBER: _builtins.int
     REGISTERED_FIELD_NUMBER: _builtins.int
     CREATED_AT_MS_FIELD_NUMBER: _builtins.int
+    PLAYER_CODE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """32 hexadecimal digits; never changes."""
     display_name: _builtins.str
@@ -192,6 +367,8 @@ class Account(_message.Message):
     """The player is no guest: they have a username and a password, or a linked provider."""
     created_at_ms: _builtins.int
     """When the player was made."""
+    player_code: _builtins.str
+    """Such as "7KQMX-2TD9F", to quote to support and to friends. It is no secret, and never changes."""
     def __init__(
         self,
         *,
@@ -200,10 +377,11 @@ class Account(_message.Message):
         username: _builtins.str = ...,
         registered: _builtins.bool = ...,
         created_at_ms: _builtins.int = ...,
+        player_code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "display_name", b"display_name", "player_id", b"player_id", "registered", b"registered", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "display_name", b"display_name", "player_code", b"player_code", "player_id", b"player_id", "registered", b"registered", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -219,14 +397,17 @@ class Player(_message.Message):
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     DELETED_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
+    PLAYER_CODE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player's id."""
     display_name: _builtins.str
-    """Empty once the account is deleted."""
+    """Empty once the account is deleted, and while it is banned."""
     deleted: _builtins.bool
     """The player deleted their account."""
     banned: _builtins.bool
     """An operator has banned the player."""
+    player_code: _builtins.str
+    """As in `Account`."""
     def __init__(
         self,
         *,
@@ -234,10 +415,11 @@ class Player(_message.Message):
         display_name: _builtins.str = ...,
         deleted: _builtins.bool = ...,
         banned: _builtins.bool = ...,
+        player_code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "deleted", b"deleted", "display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "deleted", b"deleted", "display_name", b"display_name", "player_code", b"player_code", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -749,6 +931,7 @@ class GetMeResponse(_message.Message):
     PENDING_EMAIL_FIELD_NUMBER: _builtins.int
     RECOVERY_CODES_LEFT_FIELD_NUMBER: _builtins.int
     IDENTITIES_FIELD_NUMBER: _builtins.int
+    SANCTIONS_FIELD_NUMBER: _builtins.int
     email: _builtins.str
     """The verified e-mail address, or empty."""
     pending_email: _builtins.str
@@ -763,6 +946,10 @@ class GetMeResponse(_message.Message):
     def identities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Identity]:
         """The linked providers."""
 
+    @_builtins.property
+    def sanctions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sanction]:
+        """Warnings and forced renames that are not acknowledged, and a mute while it lasts. Oldest first."""
+
     def __init__(
         self,
         *,
@@ -771,10 +958,11 @@ class GetMeResponse(_message.Message):
         pending_email: _builtins.str = ...,
         recovery_codes_left: _builtins.int = ...,
         identities: _abc.Iterable[Global___Identity] | None = ...,
+        sanctions: _abc.Iterable[Global___Sanction] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "email", b"email", "identities", b"identities", "pending_email", b"pending_email", "recovery_codes_left", b"recovery_codes_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "email", b"email", "identities", b"identities", "pending_email", b"pending_email", "recovery_codes_left", b"recovery_codes_left", "sanctions", b"sanctions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

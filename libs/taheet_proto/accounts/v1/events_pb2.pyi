@@ -87,7 +87,7 @@ Global___PlayerRestored: _TypeAlias = PlayerRestored  # noqa: Y015
 @_typing.final
 class PlayerRenamed(_message.Message):
     """Published on `taheet.player.renamed.v1`. It holds no name, so that it can outlive the account: a follower asks
-    `LookupPlayers`.
+    `LookupPlayers`. It is also published when an operator mutes the player, whose titles must then come down.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
