@@ -29,7 +29,7 @@ class FrameReader:
 
     __slots__ = ("_buffer", "_limit")
 
-    def __init__(self, limit: int = 16 << 20) -> None:
+    def __init__(self, limit: int = 32 << 20) -> None:
         self._buffer = bytearray()
         self._limit = limit
 

@@ -30,5 +30,5 @@ PLAYER_READS = Counter(
 
 for cause in ("slow_reader", "slow_request", "malformed", "full", "fault"):
     DROPPED_CONNECTIONS.labels(cause)
-for limit in ("streams", "message_size", "overload"):
+for limit in ("streams", "message_size", "overload", "client_version"):
     LIMITED.labels(limit)

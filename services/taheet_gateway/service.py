@@ -1,10 +1,14 @@
 """The wiring of the gateway."""
 
+import asyncio
 import logging
 from contextlib import suppress
 
+from taheet_gateway import metrics
+from taheet_gateway.auth.operators import AnyCredential, Operators, SharedToken
 from taheet_gateway.auth.tokens import POLL_SECONDS, Tokens
-from taheet_gateway.policy.routes import every_method, public_routes
+from taheet_gateway.policy.routes import Route, every_method, on_public_port, public_routes
+from taheet_gateway.routing.bulletin import Bulletin
 from taheet_gateway.routing.dispatch import Dispatcher
 from taheet_gateway.routing.player_events import PlayerEvents
 from taheet_gateway.routing.readiness import Readiness
@@ -15,8 +19,13 @@ from taheet_gateway.transports.cors import Origins
 from taheet_gateway.transports.front import Front
 from taheet_gateway.transports.grpc_frames import largest_body
 from taheet_gateway.transports.grpc_web import GrpcWeb
-from taheet_gateway.transports.http.listener import TICK_SECONDS, Listener
-from taheet_gateway.transports.web_client import WebClient
+from taheet_gateway.transports.http.listener import (
+    CONSOLE_CONNECTIONS,
+    TICK_SECONDS,
+    Listener,
+    allow_connections,
+)
+from taheet_gateway.transports.web_client import CONSOLE_FILES, WebClient
 from taheet_platform.harness import Definition
 from taheet_platform.refusals import Refusal
 from taheet_platform.service import Service
@@ -33,14 +42,34 @@ async def wire(service: Service[GatewaySettings]) -> None:
         service.peer("accounts"), service.clock, lambda players: streams.recheck(players, tokens.check)
     )
     tables = Tables(service)
-    player_events = PlayerEvents(service)
+    bulletin = Bulletin(service)
+    player_events = PlayerEvents(service, bulletin)
+    readiness = Readiness(service, tables)
     routes = public_routes(every_method())
     handlers = {"PlayerEventService/WatchPlayerEvents": player_events.watch}
-    dispatcher = Dispatcher(service, routes, tokens, streams, tables, handlers)
-    calls = GrpcWeb(routes, dispatcher, settings.max_message_bytes)
-    front = Front(calls, Origins(settings.origins), Readiness(service, tables), WebClient())
-    listener = Listener(settings, service.clock, front.handle, largest_body(settings.max_message_bytes))
-    await listener.open()
+    listeners: list[Listener] = []
+
+    def calls_to(served: list[Route], operators: Operators) -> GrpcWeb:
+        dispatcher = Dispatcher(service, served, operators, tokens, bulletin, streams, tables, handlers)
+        return GrpcWeb(served, dispatcher, settings.max_message_bytes)
+
+    async def listen(name: str, front: Front, host: str, port: int, connections: int) -> None:
+        body_bytes = largest_body(settings.max_message_bytes)
+        listeners.append(listener := Listener(settings, service.clock, front.handle, body_bytes, connections))
+        await listener.open(host, port)
+        service.spawn(name, listener.keep_time(service.watch_loop(name, TICK_SECONDS)))
+
+    public = on_public_port(routes, operator_calls=settings.public_operator_calls == "on")
+    calls = calls_to(public, SharedToken(settings, service.clock))
+    front = Front(calls, Origins(settings.origins), readiness, WebClient())
+    connections = allow_connections(settings.max_connections)
+    await listen("connection timer", front, settings.host, settings.port, connections)
+    if settings.console_port:
+        calls = calls_to([each for each in routes if each.on_console], AnyCredential(settings, service.clock))
+        front = Front(calls, Origins(()), readiness, WebClient(CONSOLE_FILES))
+        host = settings.console_host or settings.host
+        await listen("console timer", front, host, settings.console_port, CONSOLE_CONNECTIONS)
+    metrics.CONNECTIONS.set_function(lambda: sum(listener.connections for listener in listeners))
 
     async def follow_token_rules() -> None:
         # Services start together, so at first accounts is expected to be away.
@@ -48,21 +77,20 @@ async def wire(service: Service[GatewaySettings]) -> None:
             with suppress(Refusal):
                 await tokens.rules.fresh()
         service.every("token rules", POLL_SECONDS, tokens.rules.fresh)
+        service.every("bulletin", POLL_SECONDS, bulletin.poll)
 
     async def has_keys() -> bool:
         return tokens.loaded
 
     async def drain() -> None:
-        listener.stop_accepting()
+        for listener in listeners:
+            listener.stop_accepting()
         streams.close()
-        await listener.wait_for_answers()
+        await asyncio.gather(*(listener.wait_for_answers() for listener in listeners))
 
     service.spawn("first token rules", follow_token_rules())
     service.spawn("table routes", tables.follow_routes())
     service.spawn("player rounds", player_events.go_round())
-    service.spawn(
-        "connection timer", listener.keep_time(service.watch_loop("connection timer", TICK_SECONDS))
-    )
     service.ready_when("accounts has not yet given the token keys", has_keys)
     service.on_drain(drain)
 

@@ -2,6 +2,7 @@
 
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -11,6 +12,13 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
 
 class GatewaySettings(ServiceSettings):
+    console_port: int = Field(
+        0, ge=0, le=65535, description="The port for the operators' console and its calls; 0 is none."
+    )
+    console_host: str = Field("", description="The address that the console listens on, if not the same.")
+    public_operator_calls: Literal["on", "off"] = Field(
+        "on", description="`off` takes the operator calls of release 0.1.0 off the public port."
+    )
     cors_origins: str = Field(
         "", description="Other sites whose pages may call the API, as `https://host` with commas, or `*`."
     )

@@ -8,6 +8,8 @@ from tests.support.services import RunningService, Services
 from tests.support.stores import nats_server
 from tests.support.waiting import eventually
 
+from taheet_launcher.ports import free_port
+
 ORIGIN = "https://friend.example"
 SETTINGS = {
     "TAHEET_RATE_LIMITS": "off",
@@ -19,6 +21,7 @@ SETTINGS = {
 }
 # Rates so low that nothing refills while a test runs.
 TIGHT = {
+    "TAHEET_PUBLIC_OPERATOR_CALLS": "off",
     "TAHEET_TRUSTED_PROXIES": "127.0.0.1",
     "TAHEET_REQUESTS_PER_SECOND": "0.001",
     "TAHEET_REQUEST_BURST": "5",
@@ -39,6 +42,13 @@ class Rig:
     gateway: RunningService
 
 
+def start_gateway(services, settings):
+    port = free_port()
+    gateway = services.start("gateway", settings=settings | {"TAHEET_CONSOLE_PORT": str(port)})
+    gateway.console_url = f"http://127.0.0.1:{port}"
+    return gateway
+
+
 @pytest.fixture(scope="session")
 def rig(tmp_path_factory):
     """A real gateway and real accounts. The table workers are each test's own."""
@@ -47,7 +57,7 @@ def rig(tmp_path_factory):
         closing(Services(tmp_path_factory.mktemp("gateway"), nats_url)) as services,
     ):
         services.start("accounts", wait=False)
-        gateway = services.start("gateway", settings=SETTINGS)
+        gateway = start_gateway(services, SETTINGS)
         yield Rig(services, gateway)
         assert "Traceback" not in gateway.log()
 
@@ -61,7 +71,7 @@ async def wire(rig):
 @pytest.fixture(scope="session")
 def other_gateway(rig):
     """A second gateway of the same system. It has tight limits, and believes `X-Forwarded-For`."""
-    return rig.services.start("gateway", settings=TIGHT)
+    return start_gateway(rig.services, TIGHT)
 
 
 @pytest.fixture

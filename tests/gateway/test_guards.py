@@ -50,7 +50,7 @@ async def wire(system):
         yield wire
 
 
-def test_only_signing_in_and_out_and_getting_an_account_back_need_no_credential():
+def test_only_the_ways_in_and_out_and_what_everyone_is_told_need_no_token():
     assert {method.name for method in methods(ACCESS_ANYONE)} == {
         "CreateGuest",
         "RefreshToken",
@@ -64,15 +64,22 @@ def test_only_signing_in_and_out_and_getting_an_account_back_need_no_credential(
         "CheckPasswordReset",
         "ResetPassword",
         "RedeemRecoveryCode",
+        "ExportMyData",
+        "EraseMyAccount",
+        "GetAnnouncements",
+        "GetMaintenance",
+        "ListOperatorProviders",
+        "StartOperatorSignIn",
+        "FinishOperatorSignIn",
+        "SignOutOperator",
     }
 
 
-def test_an_rpcs_file_agrees_with_who_may_call_it():
+def test_a_service_is_wholly_internal_or_for_operators_or_for_players():
+    kinds = {}
     for method in every_method():
-        file = method.containing_service.file.name.rpartition("/")[2]
-        wanted = {"operator.proto": [ACCESS_OPERATOR]}
-        wanted |= dict.fromkeys(["internal.proto", "operator_log.proto"], (ACCESS_UNSPECIFIED,))
-        assert access_of(method) in wanted.get(file, [ACCESS_PLAYER, ACCESS_ANYONE]), method.full_name
+        kind = ACCESS_PLAYER if access_of(method) == ACCESS_ANYONE else access_of(method)
+        assert kinds.setdefault(method.containing_service, kind) == kind, method.full_name
 
 
 async def test_every_player_rpc_fails_without_a_good_token(system, wire):
@@ -103,7 +110,8 @@ async def test_every_operator_rpc_fails_without_the_operator_credential(system, 
     credentials = system.credentials
     wrong = ("", credentials.operator[:-1], credentials.service)
     for headers in [{}, bearer(await wire.guest()), *({"x-taheet-operator": each} for each in wrong)]:
-        assert list(found := await reasons(wire, ACCESS_OPERATOR, headers)) == ["OPERATOR_ONLY"], found
+        found = await reasons(wire, ACCESS_OPERATOR, headers)
+        assert found.keys() == {"OPERATOR_ONLY", "UNKNOWN_METHOD"}, found
 
 
 async def test_no_credential_reaches_an_internal_rpc_through_the_gateway(system, wire):

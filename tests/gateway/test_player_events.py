@@ -1,19 +1,17 @@
 """A player's own events, from real gateways, accounts and NATS. Economy and matchmaking are stand-ins."""
 
 import asyncio
-from contextlib import aclosing, asynccontextmanager, closing, nullcontext
+from contextlib import aclosing, closing, nullcontext
 
 import nats
 import pytest
-from google.protobuf import message_factory
-from grpc import method_handlers_generic_handler, unary_unary_rpc_method_handler
-from tests.gateway.wire import METHODS, Wire, bearer
+from tests.gateway.owners import Owner
+from tests.gateway.wire import Wire, bearer
 from tests.support.services import Services
 from tests.support.waiting import eventually
 
 from taheet_client import Client, Refused
 from taheet_launcher.nats import LocalNats
-from taheet_platform import serving
 from taheet_platform.notices import subject_of
 from taheet_proto.accounts.v1.accounts_pb2 import (
     RegisterRequest,
@@ -28,32 +26,6 @@ from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsRequest
 from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest
 
 WATCH = WatchPlayerEventsRequest()
-
-
-class Owner:
-    """Answers one RPC with `answer`, which a test changes in place."""
-
-    def __init__(self, request_type):
-        self.method = METHODS[request_type.DESCRIPTOR]
-        self.answer = message_factory.GetMessageClass(self.method.output_type)()
-        self.reads = 0
-
-    async def read(self, request, context):
-        self.reads += 1
-        return self.answer.SerializeToString()
-
-    @asynccontextmanager
-    async def serving(self, services):
-        server = serving.new_server()
-        handlers = {self.method.name: unary_unary_rpc_method_handler(self.read)}
-        name = self.method.containing_service.full_name
-        server.add_generic_rpc_handlers([method_handlers_generic_handler(name, handlers)])
-        server.add_insecure_port(services.address(name.split(".")[1]))
-        await server.start()
-        try:
-            yield self
-        finally:
-            await server.stop(None)
 
 
 @pytest.fixture
@@ -79,7 +51,7 @@ async def changes(stream, count=1):
     """The next so many changes, by the name of their field."""
     found = {}
     for _ in range(count):
-        message = await stream.until(lambda each: each.ListFields())
+        message = await stream.until(lambda each: each.ListFields() and not each.HasField("bulletin"))
         assert message.server_time_ms
         (field, value), _ = message.ListFields()
         found[field.name] = value
@@ -192,3 +164,14 @@ async def test_no_change_is_missed_when_nats(reread_seconds, tmp_path):
             economy.answer.wallet.available = 7
             with bus if reread_seconds == 3600 else nullcontext():
                 assert await changes(stream) == {"wallet": economy.answer}
+
+
+async def test_a_notice_for_everyone_starts_a_round(rig, wire, economy):
+    stream = await wire.start(WATCH, bearer(await wire.guest()))
+    await changes(stream, 2)
+    economy.answer.wallet.available = 9
+    bus = await nats.connect(rig.services.nats_url)
+    await bus.publish(subject_of("everyone"), Notice(topic=TOPIC_STATUS).SerializeToString())
+    await bus.drain()
+    async with asyncio.timeout(15):  # A round that nobody asked for takes 24 s at least.
+        assert await changes(stream) == {"wallet": economy.answer}

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from taheet_gateway.auth.addresses import Proxies, household
 from taheet_gateway.auth.limits import Limits
-from taheet_gateway.auth.operators import Operators
+from taheet_gateway.auth.operators import Operators, credential_in
 from taheet_gateway.auth.tokens import Identity, Tokens, UnknownKey
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.clock import Clock
@@ -22,9 +22,9 @@ _ONCE_GOOD = (Common.TOKEN_EXPIRED.name, Common.TOKEN_REVOKED.name)
 
 
 class Callers:
-    def __init__(self, settings: GatewaySettings, clock: Clock, tokens: Tokens) -> None:
+    def __init__(self, settings: GatewaySettings, clock: Clock, tokens: Tokens, operators: Operators) -> None:
+        self.operators = operators
         self._tokens = tokens
-        self._operators = Operators(settings, clock)
         self._limits = Limits(settings, clock) if settings.rate_limits == "on" else None
         self._proxies = Proxies(settings.proxy_networks)
 
@@ -32,10 +32,9 @@ class Callers:
         self, policy: Policy, metadata: Metadata, peer: str, *, keys_are_fresh: bool
     ) -> Identity | None:
         """The player, if the call needs one. Raises a Refusal, or UnknownKey unless `keys_are_fresh`."""
-        # Checked even where it is not needed: a load test with a wrong credential must not make real players.
-        operator = _OPERATOR in metadata or policy.access == ACCESS_OPERATOR
+        operator = self._is_operators(policy, metadata)
         if operator:
-            self._operators.check(metadata.get(_OPERATOR), self._address(metadata, peer))
+            self.operators.check(metadata.get(_OPERATOR), self._address(metadata, peer))
         identity = None
         if policy.access == ACCESS_PLAYER:
             try:
@@ -57,11 +56,11 @@ class Callers:
             self._limits.count(policy, identity.player_id if identity else "", address)
         return identity
 
-    def describe(self, identity: Identity | None, metadata: Metadata, peer: str) -> Caller:
+    def describe(self, policy: Policy, identity: Identity | None, metadata: Metadata, peer: str) -> Caller:
         """What services are told of a caller whom `admit` has let in."""
         caller = Caller(address=self._address(metadata, peer))
-        if _OPERATOR in metadata:
-            caller.operator, caller.operator_credential = True, self._operators.credential
+        if self._is_operators(policy, metadata):
+            caller.operator, caller.operator_credential = True, credential_in(metadata[_OPERATOR])
         if identity:
             caller.player_id = identity.player_id
             caller.display_name = identity.display_name
@@ -70,6 +69,9 @@ class Callers:
             caller.token_generation = identity.generation
             caller.session_id = identity.session_id
         return caller
+
+    def _is_operators(self, policy: Policy, metadata: Metadata) -> bool:
+        return policy.access == ACCESS_OPERATOR or (_OPERATOR in metadata and self.operators.ON_ANY_CALL)
 
     def _address(self, metadata: Metadata, peer: str) -> str:
         return self._proxies.client_address(peer, metadata.get(b"x-forwarded-for"))

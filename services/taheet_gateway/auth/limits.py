@@ -28,6 +28,9 @@ class Limit:
             refusal.metadata["limit"] = self._name
             raise
 
+    def give_back(self, key: Hashable) -> None:
+        self._buckets.take(key, cost=-1)
+
 
 class Limits:
     def __init__(self, settings: GatewaySettings, clock: Clock) -> None:

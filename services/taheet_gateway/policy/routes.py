@@ -10,6 +10,7 @@ import taheet_proto
 from taheet_gateway import metrics
 from taheet_platform.policy import NoPolicy, policy_of
 from taheet_platform.service import CannotStart
+from taheet_proto.api.v1.api_pb2 import ACCESS_OPERATOR
 from taheet_proto.table.v1.internal_pb2 import Command
 
 _LINK_FIELDS: dict[object, str] = {field.message_type: field.name for field in Command.DESCRIPTOR.fields}
@@ -26,6 +27,8 @@ class Route:
         self.streams: bool = method.server_streaming
         #: The field of `Command` that carries it over a worker's link; empty if it goes another way.
         self.link_field = _link_field(method) if self.policy.over_link else ""
+        #: An operator's call, or one by which operators sign in.
+        self.on_console = self.policy.access == ACCESS_OPERATOR or self.name.startswith("Operator")
         self.count_ok = metrics.CALLS.labels(self.name, "OK").inc
         self.observe_seconds = None if self.streams else metrics.CALL_SECONDS.labels(self.name).observe
 
@@ -47,6 +50,10 @@ def public_routes(methods: Iterable[MethodDescriptor]) -> list[Route]:
         return [Route(method) for method in methods if not policy_of(method).internal]
     except NoPolicy as error:
         raise CannotStart(str(error)) from None
+
+
+def on_public_port(routes: Iterable[Route], *, operator_calls: bool) -> list[Route]:
+    return [each for each in routes if not each.on_console or (operator_calls and each.policy.on_public_port)]
 
 
 def _link_field(method: MethodDescriptor) -> str:

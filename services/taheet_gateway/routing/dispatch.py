@@ -6,8 +6,11 @@ from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from taheet_gateway.auth.callers import Callers, Metadata
+from taheet_gateway.auth.operators import Operators
 from taheet_gateway.auth.tokens import Tokens, UnknownKey
+from taheet_gateway.policy import versions
 from taheet_gateway.policy.routes import Route
+from taheet_gateway.routing.bulletin import Bulletin
 from taheet_gateway.routing.call import Call
 from taheet_gateway.routing.proxy import Proxy
 from taheet_gateway.routing.streams import Streams
@@ -29,14 +32,17 @@ class Dispatcher:
         self,
         service: Service[GatewaySettings],
         routes: Iterable[Route],
+        operators: Operators,
         tokens: Tokens,
+        bulletin: Bulletin,
         streams: Streams,
         tables: Tables,
         handlers: Mapping[str, Handler],
     ) -> None:
         """`handlers` is keyed by `Route.name`."""
         self._longest_call = service.settings.call_timeout_seconds
-        self._callers = Callers(service.settings, service.clock, tokens)
+        self._callers = Callers(service.settings, service.clock, tokens, operators)
+        self._bulletin = bulletin
         self._tokens = tokens
         self._streams = streams
         self._tables = tables
@@ -79,6 +85,7 @@ class Dispatcher:
             route.policy, metadata, peer, keys_are_fresh=fresh_keys
         )
         if route.policy.starts_match:
+            versions.check(metadata.get(versions.HEADER), self._bulletin.current.minimum_client_version)
             self._tables.overload.check()
         if tracing.sampled():
             parent = metadata.get(b"traceparent", b"").decode("latin-1")
@@ -90,11 +97,23 @@ class Dispatcher:
         if route.link_field:
             self._tables.submit(call, route.link_field, message, identity.player_id if identity else "")
             return
-        caller = self._callers.describe(identity, metadata, peer)
+        caller = self._callers.describe(route.policy, identity, metadata, peer)
         if handler := self._handlers.get(route):
             handler(call, message, caller)
         else:
-            self._spawn(call, self._proxy.forward(call, route, message, caller))
+            forward = self._forward_for_operator if caller.operator else self._proxy.forward
+            self._spawn(call, forward(call, route, message, caller))
+
+    async def _forward_for_operator(self, call: Call, route: Route, message: bytes, caller: Caller) -> None:
+        if call.done:
+            return  # Nobody would judge the credential.
+        try:
+            await self._proxy.forward(call, route, message, caller)
+        except Refusal as refusal:
+            if refusal.reason == Common.OPERATOR_ONLY.name:
+                self._callers.operators.judged(caller, right=False)
+            raise
+        self._callers.operators.judged(caller, right=True)
 
     async def _pass_on_with_fresh_keys(
         self, call: Call, route: Route, message: bytes, metadata: Metadata, peer: str

@@ -15,6 +15,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from taheet_gateway import metrics
+from taheet_gateway.routing.bulletin import Bulletin
 from taheet_gateway.routing.call import Call
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.notices import subject_of
@@ -37,6 +38,11 @@ READS_AT_ONCE = 64
 # Without NATS the rounds are all there is, so they come this many times as often.
 HASTE_WITHOUT_NATS = 10
 ROUND_STEP_SECONDS = 0.1
+# A notice for this "player", as when maintenance begins, starts a round.
+EVERYONE = "everyone"
+# An announcement goes to every player, which must not hold up their moves.
+BULLETINS_AT_ONCE = 200
+BULLETIN_PAUSE_SECONDS = 0.005
 
 
 class _Part:
@@ -74,8 +80,10 @@ class _Player:
 
 
 class PlayerEvents:
-    def __init__(self, service: Service[GatewaySettings]) -> None:
+    def __init__(self, service: Service[GatewaySettings], bulletin: Bulletin) -> None:
         self._service = service
+        self._bulletin = bulletin
+        bulletin.on_change.append(self._tell_everyone)
         self._parts = {
             TOPIC_ACCOUNT: _Part(service, "me", "accounts", AccountServiceStub, GetMeRequest()),
             TOPIC_WALLET: _Part(service, "wallet", "economy", EconomyServiceStub, GetWalletRequest()),
@@ -87,6 +95,9 @@ class PlayerEvents:
         self._players: OrderedDict[str, _Player] = OrderedDict()
         self._has_players = asyncio.Event()
         self._nats_back_at = 0.0
+        # Whoever was last visited before this is due.
+        self._round_wanted_at = 0.0
+        self._everyone = _Player(EVERYONE, 1)
         service.bus.on_ready.append(self._note_nats_is_back)
 
     def watch(self, call: Call, request: bytes, caller: Caller) -> None:
@@ -98,6 +109,7 @@ class PlayerEvents:
         player.streams[call] = _Stream(caller)
         call.on_end = partial(self._forget, player, call)
         self._visit(player)
+        self._send([call], bulletin=self._bulletin.current)
 
     async def go_round(self) -> None:
         """Visit those who are due. With many players a round takes longer, and not more work a second."""
@@ -116,12 +128,21 @@ class PlayerEvents:
             now = self._service.clock.monotonic()
             for _ in range(min(per_step, len(self._players))):
                 player = next(iter(self._players.values()))
-                if player.visited_at > max(self._nats_back_at, now - interval * player.jitter):
+                if player.visited_at > max(self._round_wanted_at, now - interval * player.jitter):
                     break
                 self._visit(player)
 
+    async def _tell_everyone(self) -> None:
+        calls = [call for player in self._players.values() for call in player.streams]
+        for first in range(0, len(calls), BULLETINS_AT_ONCE):
+            self._send(calls[first : first + BULLETINS_AT_ONCE], bulletin=self._bulletin.current)
+            await asyncio.sleep(BULLETIN_PAUSE_SECONDS)
+
     def _note_nats_is_back(self) -> None:
-        self._nats_back_at = self._service.clock.monotonic()
+        self._nats_back_at = self._round_wanted_at = self._service.clock.monotonic()
+        if not self._everyone.visiting:
+            self._everyone.visiting = True
+            self._service.spawn("listen for everyone", self._listen(self._everyone))
 
     def _visit(self, player: _Player) -> None:
         player.visited_at = self._service.clock.monotonic()
@@ -130,7 +151,7 @@ class PlayerEvents:
             player.visiting = True
             self._service.spawn("listen for a player", self._listen_and_read(player))
 
-    async def _listen_and_read(self, player: _Player) -> None:
+    async def _listen(self, player: _Player) -> None:
         with suppress(ConnectionError):
             # A new connection to NATS may not have the subscriptions of the old one.
             while player.listening_since < self._nats_back_at:
@@ -141,6 +162,9 @@ class PlayerEvents:
                 )
                 player.listening_since = since
         player.visiting = False
+
+    async def _listen_and_read(self, player: _Player) -> None:
+        await self._listen(player)
         if not player.streams:
             await self._stop_listening(player)
         for part in self._parts.values():
@@ -164,7 +188,9 @@ class PlayerEvents:
             notice = Notice.FromString(payload)
         except DecodeError:
             return
-        if notice.topic == TOPIC_TURN:
+        if player is self._everyone:
+            self._round_wanted_at = self._service.clock.monotonic()
+        elif notice.topic == TOPIC_TURN:
             self._send(list(player.streams), turn_in_room_id=notice.room_id)
         elif part := self._parts.get(notice.topic):
             self._want(player, part)

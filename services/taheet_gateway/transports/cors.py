@@ -6,7 +6,7 @@ ANY_ORIGIN = "*"
 PREFLIGHT_HEADERS = (
     b"access-control-allow-methods: POST\r\n"
     b"access-control-allow-headers: authorization, content-type, grpc-timeout, traceparent, tracestate,"
-    b" x-grpc-web, x-user-agent\r\n"
+    b" x-grpc-web, x-taheet-client-version, x-user-agent\r\n"
     b"access-control-max-age: 7200\r\n"
 )
 

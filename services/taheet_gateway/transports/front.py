@@ -1,4 +1,4 @@
-"""Sorts the requests on the public port: calls, CORS preflights, probes and the web client's pages."""
+"""Sorts the requests on a port: calls, CORS preflights, probes and the web client's pages."""
 
 import asyncio
 from http import HTTPStatus

@@ -1,4 +1,4 @@
-"""The web client's files. They are read once into a table, so no request's path reaches the file system."""
+"""The files of the web client or the console. They are read once, so no request's path reaches the disk."""
 
 import base64
 import gzip
@@ -14,6 +14,7 @@ from taheet_gateway.transports.http.connection import Connection
 from taheet_gateway.transports.http.requests import Request
 
 BUILT_FILES = Path(__file__).parents[1] / "static"
+CONSOLE_FILES = BUILT_FILES.with_name("console_static")
 _SECURITY_HEADERS = (
     b"content-security-policy: default-src 'self'; script-src 'self'%b; img-src 'self' data:;"
     b" object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"

@@ -23,12 +23,13 @@ _sym_db = _symbol_database.Default()
 
 
 from taheet_proto.accounts.v1 import accounts_pb2 as taheet_dot_accounts_dot_v1_dot_accounts__pb2
+from taheet_proto.accounts.v1 import announcements_pb2 as taheet_dot_accounts_dot_v1_dot_announcements__pb2
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.economy.v1 import economy_pb2 as taheet_dot_economy_dot_v1_dot_economy__pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as taheet_dot_matchmaking_dot_v1_dot_matchmaking__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%taheet/gateway/v1/player_events.proto\x12\x11taheet.gateway.v1\x1a!taheet/accounts/v1/accounts.proto\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\x1a\'taheet/matchmaking/v1/matchmaking.proto\"\x1a\n\x18WatchPlayerEventsRequest\"\xeb\x01\n\x19WatchPlayerEventsResponse\x12-\n\x02me\x18\x01 \x01(\x0b\x32!.taheet.accounts.v1.GetMeResponse\x12\x34\n\x06wallet\x18\x02 \x01(\x0b\x32$.taheet.economy.v1.GetWalletResponse\x12\x38\n\x06status\x18\x03 \x01(\x0b\x32(.taheet.matchmaking.v1.GetStatusResponse\x12\x17\n\x0fturn_in_room_id\x18\x04 \x01(\t\x12\x16\n\x0eserver_time_ms\x18\x05 \x01(\x03\x32\x92\x01\n\x12PlayerEventService\x12|\n\x11WatchPlayerEvents\x12+.taheet.gateway.v1.WatchPlayerEventsRequest\x1a,.taheet.gateway.v1.WatchPlayerEventsResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x03\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%taheet/gateway/v1/player_events.proto\x12\x11taheet.gateway.v1\x1a!taheet/accounts/v1/accounts.proto\x1a&taheet/accounts/v1/announcements.proto\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\x1a\'taheet/matchmaking/v1/matchmaking.proto\"\x1a\n\x18WatchPlayerEventsRequest\"\xab\x02\n\x19WatchPlayerEventsResponse\x12-\n\x02me\x18\x01 \x01(\x0b\x32!.taheet.accounts.v1.GetMeResponse\x12\x34\n\x06wallet\x18\x02 \x01(\x0b\x32$.taheet.economy.v1.GetWalletResponse\x12\x38\n\x06status\x18\x03 \x01(\x0b\x32(.taheet.matchmaking.v1.GetStatusResponse\x12\x17\n\x0fturn_in_room_id\x18\x04 \x01(\t\x12\x16\n\x0eserver_time_ms\x18\x05 \x01(\x03\x12>\n\x08\x62ulletin\x18\x06 \x01(\x0b\x32,.taheet.accounts.v1.GetAnnouncementsResponse2\x92\x01\n\x12PlayerEventService\x12|\n\x11WatchPlayerEvents\x12+.taheet.gateway.v1.WatchPlayerEventsRequest\x1a,.taheet.gateway.v1.WatchPlayerEventsResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x03\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,10 +38,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PLAYEREVENTSERVICE'].methods_by_name['WatchPlayerEvents']._loaded_options = None
   _globals['_PLAYEREVENTSERVICE'].methods_by_name['WatchPlayerEvents']._serialized_options = b'\210\265\030\002\222\265\030\002\020\003'
-  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_start=194
-  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_end=220
-  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_start=223
-  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_end=458
-  _globals['_PLAYEREVENTSERVICE']._serialized_start=461
-  _globals['_PLAYEREVENTSERVICE']._serialized_end=607
+  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_start=234
+  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_end=260
+  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_start=263
+  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_end=562
+  _globals['_PLAYEREVENTSERVICE']._serialized_start=565
+  _globals['_PLAYEREVENTSERVICE']._serialized_end=711
 # @@protoc_insertion_point(module_scope)

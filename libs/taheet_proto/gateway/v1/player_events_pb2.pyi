@@ -6,6 +6,7 @@ What the gateway answers by itself."""
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from taheet_proto.accounts.v1 import accounts_pb2 as _accounts_pb2
+from taheet_proto.accounts.v1 import announcements_pb2 as _announcements_pb2
 from taheet_proto.economy.v1 import economy_pb2 as _economy_pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as _matchmaking_pb2
 import builtins as _builtins
@@ -47,6 +48,7 @@ class WatchPlayerEventsResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     TURN_IN_ROOM_ID_FIELD_NUMBER: _builtins.int
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
+    BULLETIN_FIELD_NUMBER: _builtins.int
     turn_in_room_id: _builtins.str
     """The caller's turn has begun in this room, on which they have no stream open."""
     server_time_ms: _builtins.int
@@ -63,6 +65,10 @@ class WatchPlayerEventsResponse(_message.Message):
     def status(self) -> _matchmaking_pb2.GetStatusResponse:
         """The ticket, the Lounge, the match and any offer of a rematch."""
 
+    @_builtins.property
+    def bulletin(self) -> _announcements_pb2.GetAnnouncementsResponse:
+        """The announcements and the minimum client version: in the first message, and whole after each change."""
+
     def __init__(
         self,
         *,
@@ -71,10 +77,11 @@ class WatchPlayerEventsResponse(_message.Message):
         status: _matchmaking_pb2.GetStatusResponse | None = ...,
         turn_in_room_id: _builtins.str = ...,
         server_time_ms: _builtins.int = ...,
+        bulletin: _announcements_pb2.GetAnnouncementsResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["me", b"me", "status", b"status", "wallet", b"wallet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "status", b"status", "wallet", b"wallet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["me", b"me", "server_time_ms", b"server_time_ms", "status", b"status", "turn_in_room_id", b"turn_in_room_id", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "server_time_ms", b"server_time_ms", "status", b"status", "turn_in_room_id", b"turn_in_room_id", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

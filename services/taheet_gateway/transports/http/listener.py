@@ -1,4 +1,4 @@
-"""The public port: accepts connections, keeps the one timer that they share, and lets them go at shutdown."""
+"""A port: accepts connections, keeps the one timer that they share, and lets them go at shutdown."""
 
 import asyncio
 import logging
@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.utils import formatdate
 
-from taheet_gateway import metrics
 from taheet_gateway.settings import GatewaySettings
 from taheet_gateway.transports.http.connection import Connection, Site
 from taheet_gateway.transports.http.requests import Request
@@ -22,8 +21,9 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 1.0
 # With the heartbeats, this finds a phone that vanished; the kernel alone takes a quarter of an hour.
 UNACKNOWLEDGED_MS = 30_000
-# For links, channels and logs.
-SPARE_FILES = 128
+CONSOLE_CONNECTIONS = 256
+# For links, channels, logs and the console.
+SPARE_FILES = 128 + CONSOLE_CONNECTIONS
 
 
 class Listener:
@@ -33,6 +33,7 @@ class Listener:
         clock: Clock,
         handle: Callable[[Connection, Request], None],
         max_body_bytes: int,
+        max_connections: int,
     ) -> None:
         self._clock = clock
         self._settings = settings
@@ -41,14 +42,16 @@ class Listener:
             handle,
             max_body_bytes=max_body_bytes,
             max_buffer_bytes=settings.stream_buffer_bytes,
-            max_connections=_allow_connections(settings.max_connections),
+            max_connections=max_connections,
             request_seconds=settings.request_timeout_seconds,
             idle_seconds=settings.idle_timeout_seconds,
         )
-        metrics.CONNECTIONS.set_function(lambda: len(self._site.connections))
 
-    async def open(self) -> None:
-        host, port = self._settings.host, self._settings.port
+    @property
+    def connections(self) -> int:
+        return len(self._site.connections)
+
+    async def open(self, host: str, port: int) -> None:
         try:
             both = host in ("*", "::") and socket.has_dualstack_ipv6()
             if host == "*":
@@ -92,7 +95,7 @@ class Listener:
         self._site.date = f"date: {formatdate(self._clock.now_ms() / 1000, usegmt=True)}\r\n".encode()
 
 
-def _allow_connections(wanted: int) -> int:
+def allow_connections(wanted: int) -> int:
     """Raise the limit on open files, which is often 1,024, and say how many connections fit."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY:
