@@ -22,8 +22,9 @@ from taheet_platform.loops import LoopWatch
 from taheet_platform.notices import Notices
 from taheet_platform.operators import OperatorGate
 from taheet_platform.peers import Peer, RemoteOperatorLog
-from taheet_platform.policy import NoPolicy
+from taheet_platform.policy import NoPolicy, access_of
 from taheet_platform.settings import ServiceSettings
+from taheet_proto.api.v1.api_pb2 import ACCESS_OPERATOR
 
 log = logging.getLogger(__name__)
 
@@ -147,6 +148,7 @@ class Service(Generic[Settings]):
     def serve(self, descriptor: ServiceDescriptor, handlers: object) -> None:
         """`service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], Handlers(...))`."""
         settings = self.settings
+        for_operators = any(access_of(method) == ACCESS_OPERATOR for method in descriptor.methods)
         try:
             self.rpc_handlers.append(
                 serving.handlers_for(
@@ -155,6 +157,7 @@ class Service(Generic[Settings]):
                     settings.service_token.get_secret_value(),
                     service_token_also=settings.service_token_also.get_secret_value(),
                     operator_token=settings.operator_token.get_secret_value().strip(),
+                    gate=self.operator_gate if for_operators else None,
                 )
             )
         except (NoPolicy, serving.NoHandler) as error:

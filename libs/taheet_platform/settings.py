@@ -49,7 +49,7 @@ class ServiceSettings(DatabaseSettings):
     operator_token: SecretStr = Field(
         SecretStr(""),
         description="The operators' shared token, of 16 characters or more, which acts as an administrator. "
-        "The gateway needs it, and so does accounts, which otherwise believes any service that shows one.",
+        "Only the gateway and accounts need it. Without it, only named operators are let in.",
     )
     tls_cert_file: str = Field(
         "", description="This service's certificate. With the next two, gRPC between services is mutual TLS."

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from taheet_accounts import metrics
 from taheet_accounts.api.account import AccountHandlers
+from taheet_accounts.api.bulletin import BulletinHandlers
 from taheet_accounts.api.devices import DeviceHandlers
 from taheet_accounts.api.internal import InternalHandlers
 from taheet_accounts.api.openid import OpenIdHandlers
 from taheet_accounts.api.operator import OperatorHandlers
+from taheet_accounts.api.operator_log import OperatorLogHandlers
+from taheet_accounts.api.operators import OperatorSignInHandlers, RosterHandlers
 from taheet_accounts.api.recovery import RecoveryHandlers
 from taheet_accounts.mail.letters import Kind
 from taheet_accounts.mail.queue import MailQueue
@@ -20,6 +23,11 @@ from taheet_accounts.openid.config import read_providers
 from taheet_accounts.openid.identities import Identities
 from taheet_accounts.openid.provider import Provider
 from taheet_accounts.openid.visits import Visits
+from taheet_accounts.operators.bulletin import Bulletin
+from taheet_accounts.operators.credentials import Credentials
+from taheet_accounts.operators.log import ActionLog
+from taheet_accounts.operators.roster import Roster
+from taheet_accounts.operators.sign_in import OperatorSignIns
 from taheet_accounts.players.accounts import Accounts
 from taheet_accounts.players.attempts import Attempts
 from taheet_accounts.players.erasure import finish_erasures
@@ -37,14 +45,19 @@ from taheet_accounts.storage.store import Store
 from taheet_accounts.tokens.access import AccessTokens
 from taheet_accounts.tokens.keys import SigningKeys, WrongSecret
 from taheet_platform.harness import Definition
+from taheet_platform.operators import OperatorGate
 from taheet_platform.outbox import Relay
 from taheet_platform.service import CannotStart, Service
 from taheet_proto.accounts.v1 import (
     accounts_pb2,
+    announcements_pb2,
+    bulletin_pb2,
     devices_pb2,
     internal_pb2,
     openid_pb2,
+    operator_log_pb2,
     operator_pb2,
+    operators_pb2,
     recovery_pb2,
 )
 from taheet_proto.api.v1.notice_pb2 import TOPIC_ACCOUNT
@@ -54,6 +67,7 @@ TIDY_EVERY_SECONDS = 600
 
 async def wire(service: Service[AccountsSettings]) -> None:
     settings, store = service.settings, _store(service)
+    _serve_operators(service, store)
     keys, mail, providers = await _keys(settings, store), _mail(service, store), _providers(service)
     tokens = AccessTokens(store, keys, settings.access_token_seconds)
     passwords, usernames = Passwords(service.random), Usernames(store)
@@ -94,6 +108,29 @@ async def wire(service: Service[AccountsSettings]) -> None:
     ):
         (descriptor,) = module.DESCRIPTOR.services_by_name.values()
         service.serve(descriptor, handlers)
+
+
+def _serve_operators(service: Service[AccountsSettings], store: Store) -> None:
+    """It sets the gate, so it comes before any other operator's call is served."""
+    settings, actions = service.settings, ActionLog(store)
+    credentials = Credentials(store, settings.operator_token.get_secret_value().strip())
+    configs = read_providers(settings.operator_oidc_providers.get_secret_value())
+    if configs and not settings.console_url:
+        raise CannotStart("TAHEET_CONSOLE_URL is not set, and TAHEET_OPERATOR_OIDC_PROVIDERS needs it")
+    providers = {config.id: Provider(config, settings.console_url, service.clock) for config in configs}
+    operator_log, bulletin = OperatorLogHandlers(credentials, actions), BulletinHandlers(Bulletin(store))
+    sign_ins = OperatorSignIns(store, credentials, actions, providers)
+    service.operator_gate = OperatorGate(operator_log, service.new_id)
+    service.every("forget operators' old tokens", TIDY_EVERY_SECONDS, credentials.forget_expired)
+    for module, name, handlers in (
+        (operator_log_pb2, "OperatorLogService", operator_log),
+        (operators_pb2, "OperatorService", RosterHandlers(Roster(store), credentials, actions)),
+        (operators_pb2, "OperatorSignInService", OperatorSignInHandlers(sign_ins)),
+        (announcements_pb2, "AnnouncementService", bulletin),
+        (bulletin_pb2, "BulletinInternalService", bulletin),
+        (bulletin_pb2, "BulletinOperatorService", bulletin),
+    ):
+        service.serve(module.DESCRIPTOR.services_by_name[name], handlers)
 
 
 def _store(service: Service[AccountsSettings]) -> Store:

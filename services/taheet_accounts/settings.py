@@ -46,6 +46,13 @@ class AccountsSettings(ServiceSettings):
         description="OpenID Connect providers: a JSON list of objects with `id`, `name`, `issuer`, "
         "`client_id` and either `client_secret` or, for Apple, `team_id`, `key_id` and `private_key`.",
     )
+    console_url: str = Field(
+        "", description="Where operators open the console. Their providers' redirects lead there."
+    )
+    operator_oidc_providers: SecretStr = Field(
+        SecretStr(""),
+        description="The providers that operators sign in with, in the form of the players' list.",
+    )
     signing_key_secret: SecretStr = Field(
         SecretStr(""),
         description="Encrypts the signing key in the database; 16 characters or more. Release 0.1.0 cannot "
@@ -55,7 +62,7 @@ class AccountsSettings(ServiceSettings):
         SecretStr(""), description="A second secret that only decrypts, for changing or removing the first."
     )
 
-    @field_validator("public_url")
+    @field_validator("public_url", "console_url")
     @classmethod
     def _check_public_url(cls, url: str) -> str:
         url = url.strip().rstrip("/")
@@ -80,7 +87,7 @@ class AccountsSettings(ServiceSettings):
             sender_address(sender)
         return sender
 
-    @field_validator("oidc_providers")
+    @field_validator("oidc_providers", "operator_oidc_providers")
     @classmethod
     def _check_providers(cls, providers: SecretStr) -> SecretStr:
         read_providers(providers.get_secret_value())

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from tests.accounts.mail_server import MailServer
 from tests.accounts.provider import LocalProvider
-from tests.accounts.rig import PASSWORD_ATTEMPTS, PUBLIC_URL, Rig
+from tests.accounts.rig import CONSOLE_URL, PASSWORD_ATTEMPTS, PUBLIC_URL, Rig
 from tests.gateway.wire import Wire
 from tests.support.services import Services
 from tests.support.stores import nats_server
@@ -32,6 +32,8 @@ def rig(request, tmp_path_factory):
             "TAHEET_SMTP_CA_FILE": smtp.ca_file,
             "TAHEET_MAIL_FROM": "لعبة TAHEET <play@taheet.test>",
             "TAHEET_OIDC_PROVIDERS": provider.setting,
+            "TAHEET_CONSOLE_URL": CONSOLE_URL,
+            "TAHEET_OPERATOR_OIDC_PROVIDERS": provider.setting,
         }
         accounts = services.start("accounts", settings=settings, wait=False)
         gateway = services.start("gateway", settings={"TAHEET_RATE_LIMITS": "off"})

@@ -10,7 +10,7 @@ from tests.accounts.provider import LocalProvider
 from tests.gateway.wire import bearer
 from tests.support.services import RunningService, Services
 
-from taheet_accounts.storage import schema
+from taheet_accounts.operators import tables
 from taheet_platform.database import Database
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 from taheet_proto.accounts.v1 import recovery_pb2
@@ -19,6 +19,7 @@ PASSWORD_ATTEMPTS = 3
 PASSWORD = "كلمة سر طويلة"
 NEW_PASSWORD = "a new password"
 PUBLIC_URL = "https://taheet.test"
+CONSOLE_URL = "https://console.taheet.test"
 ME = pb.GetMeRequest()
 
 
@@ -89,5 +90,5 @@ async def everything_stored(rig):
     async with stored(rig) as connection:
         return {
             name: repr([tuple(row) for row in await connection.execute(table.select())])
-            for name, table in schema.METADATA.tables.items()
+            for name, table in tables.METADATA.tables.items()
         }

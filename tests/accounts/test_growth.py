@@ -7,10 +7,12 @@ from collections import Counter
 import jwt
 import sqlalchemy as sa
 from tests.accounts.mail_server import Mail
+from tests.accounts.operating import use_operators_calls
 from tests.accounts.provider import LocalProvider
 from tests.accounts.rig import PASSWORD, PUBLIC_URL, new_address, new_username
 from tests.gateway.wire import METHODS
 
+from taheet_accounts.operators import tables
 from taheet_accounts.service import DEFINITION
 from taheet_accounts.settings import AccountsSettings
 from taheet_accounts.storage import schema
@@ -20,10 +22,17 @@ from taheet_platform.migrations import migrate
 from taheet_platform.service import Service
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 from taheet_proto.accounts.v1 import devices_pb2, internal_pb2, openid_pb2, operator_pb2, recovery_pb2
+from taheet_proto.api.v1.api_pb2 import ROLE_ADMINISTRATOR
 from taheet_proto.api.v1.caller_pb2 import Caller
 
 ROWS = 300
-FIXED = (schema.SIGNING_KEYS, schema.CHANGES_HEAD)
+FIXED = (
+    schema.SIGNING_KEYS,
+    schema.CHANGES_HEAD,
+    tables.OPERATORS,
+    tables.ANNOUNCEMENTS,
+    tables.CLIENT_VERSION,
+)
 
 
 class Accounts(Service):
@@ -61,6 +70,7 @@ class Accounts(Service):
         caller = Caller(
             player_id=token.get("sub"), token_generation=token.get("generation"), session_id=token.get("sid")
         )
+        caller.operator_role = ROLE_ADMINISTRATOR
         self.doing = METHODS[request.DESCRIPTOR].name
         self.steps[self.doing] += 1
         return await self.handlers[self.doing](request, caller)
@@ -77,6 +87,8 @@ async def fill(database, numbers):
     def value(column, number):
         if column is schema.PLAYERS.c.revoked_at_ms:
             return now_ms() - 3600_000
+        if column is tables.LOG.c.role:
+            return ROLE_ADMINISTRATOR
         if column.name.endswith("_ms"):
             return now_ms() + 3600_000
         return {str: f"{number:032x}", int: -number, bool: False, bytes: b""}[column.type.python_type]
@@ -152,6 +164,8 @@ async def test_every_call_and_loop_takes_as_many_steps_at_ten_times_the_rows(tmp
             public_url=PUBLIC_URL,
             mail_folder=str(tmp_path / "mail"),
             oidc_providers=provider.setting,
+            console_url=PUBLIC_URL,
+            operator_oidc_providers=provider.setting,
         )
         steps = []
         for rows in (ROWS, 10 * ROWS):
@@ -162,6 +176,7 @@ async def test_every_call_and_loop_takes_as_many_steps_at_ten_times_the_rows(tmp
                 await fill(database, range(1, rows + 1))
                 await DEFINITION.wire(accounts)
                 await use_everything(accounts, provider, tmp_path / "mail")
+                await use_operators_calls(accounts.call, provider)
             finally:
                 await accounts.close()
             steps.append(accounts.steps)

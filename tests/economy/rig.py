@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from google.protobuf import message_factory
+from tests.support.operator_log import OPERATOR, LocalOperatorLog
 from tests.support.waiting import eventually
 
 from taheet_launcher.ports import free_port
@@ -24,7 +25,6 @@ from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.table.v1 import internal_pb2 as table_internal
 
 TOKEN = "a-service-token-for-tests"
-OPERATOR = "an-operator-token-for-tests"
 
 
 @asynccontextmanager
@@ -79,7 +79,7 @@ class Neighbours:
         self.rooms = {}
         self.results = []
         self.changes = []
-        self.actions = []
+        self.operator_log = LocalOperatorLog()
         self.names = {}
         self.away = False
         self.resolved = 0
@@ -124,16 +124,6 @@ class Neighbours:
             players=[accounts_pb2.Player(player_id=each, display_name=self.names[each]) for each in known]
         )
 
-    async def begin_action(self, request, caller):
-        if request.credential != OPERATOR:
-            raise Refusal(Common.OPERATOR_ONLY)
-        self.actions.append(request)
-        return operator_log_pb2.BeginActionResponse(operator_name="huda", role=request.role)
-
-    async def end_action(self, request, caller):
-        self.actions.append(request)
-        return operator_log_pb2.EndActionResponse()
-
     def _answer_or_refuse(self):
         if self.away:
             raise Refusal(Common.UNAVAILABLE)
@@ -144,7 +134,7 @@ class Neighbours:
     async def wire(self, service):
         service.serve(table_internal.DESCRIPTOR.services_by_name["TableInternalService"], self)
         service.serve(accounts_internal.DESCRIPTOR.services_by_name["AccountInternalService"], self)
-        service.serve(operator_log_pb2.DESCRIPTOR.services_by_name["OperatorLogService"], self)
+        service.serve(operator_log_pb2.DESCRIPTOR.services_by_name["OperatorLogService"], self.operator_log)
 
 
 class Rig:
@@ -195,7 +185,6 @@ async def rigged(definition, api, database_url, nats_url, **settings):
     neighbours, their_port, own_port = Neighbours(), free_port(), free_port()
     own = definition.settings(
         service_token=TOKEN,
-        operator_token=OPERATOR,
         port=own_port,
         database_url=database_url,
         nats_url=nats_url,

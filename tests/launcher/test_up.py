@@ -9,6 +9,7 @@ import stat
 import subprocess
 from datetime import datetime
 from json import loads
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -55,13 +56,16 @@ def test_every_service_is_a_child_process_of_its_own_on_loopback(system):
         assert process.ppid() == system.state.pid
         assert name == "nats" or process.cmdline()[-2:] == ["serve", child.service]
         listening = [each.laddr for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
-        assert {address.port for address in listening} == {child.port, child.admin_port}
+        console = {urlsplit(system.state.console_url).port} if name == "gateway" else set()
+        assert {address.port for address in listening} == {child.port, child.admin_port, *console}
         assert {address.ip.removeprefix("::ffff:") for address in listening} == {"127.0.0.1"}
 
 
 def test_it_says_where_to_play_and_warns_that_rate_limits_are_off(system):
     wait_until(lambda: "Ctrl-C" in system.log("up"), "the greeting")
     assert f"play --url {system.url}" in system.log("up")
+    assert f"console:  {system.console_url}" in system.log("up")
+    assert f"admin console --data {system.data}" in system.log("up")
     assert "rate limits are off" in system.log("up")
 
 
@@ -99,6 +103,7 @@ def test_a_busy_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
         assert f"port {port} is already in use" in up("--data", tmp_path, "--port", port)
+        assert "another with --console-port" in up("--data", tmp_path, "--port", 0, "--console-port", port)
 
 
 def test_a_file_in_place_of_the_data_folder_is_named(tmp_path):

@@ -10,19 +10,20 @@ from pathlib import Path
 import aiohttp
 import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
-from tests.economy.rig import OPERATOR, TOKEN, refused
+from tests.economy.rig import TOKEN, refused
 from tests.support.authority import Authority
+from tests.support.operator_log import AN_OPERATOR, OPERATOR, LocalOperatorLog
 from tests.support.waiting import eventually
 
 from taheet_launcher.ports import LOOPBACK, free_port
 from taheet_platform import harness
+from taheet_platform.operators import OperatorGate
 from taheet_platform.service import CannotStart, Service
 from taheet_platform.settings import ServiceSettings
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.economy.v1 import operator_pb2 as pb
 from taheet_proto.economy.v1.operator_pb2_grpc import EconomyOperatorServiceStub
 
-AN_OPERATOR = Caller(operator=True, operator_credential=OPERATOR)
 OPERATOR_SERVICE = pb.DESCRIPTOR.services_by_name["EconomyOperatorService"]
 
 
@@ -41,11 +42,10 @@ class Grants:
 @asynccontextmanager
 async def serving(coins=1, **settings):
     async def wire(service):
+        service.operator_gate = OperatorGate(LocalOperatorLog(), service.new_id)
         service.serve(OPERATOR_SERVICE, Grants(coins))
 
-    own = ServiceSettings(
-        **{"service_token": TOKEN, "operator_token": OPERATOR, "port": free_port()} | settings
-    )
+    own = ServiceSettings(**{"service_token": TOKEN, "port": free_port()} | settings)
     async with harness.running(harness.Definition("grants", ServiceSettings, wire), own):
         yield own
 
@@ -135,6 +135,9 @@ async def test_a_star_listens_on_both_address_families():
 
 def test_a_method_with_no_handler_or_no_policy_stops_the_start():
     service = Service("any", ServiceSettings(service_token=TOKEN))
+    with pytest.raises(CannotStart, match="TAHEET_ACCOUNTS_ADDRESS is not set"):
+        service.serve(OPERATOR_SERVICE, Grants(1))
+    service.operator_gate = OperatorGate(LocalOperatorLog(), service.new_id)
     with pytest.raises(CannotStart, match=r"GrantCoins needs the handler object\.grant_coins"):
         service.serve(OPERATOR_SERVICE, object())
     method = {"name": "GrantCoins", "input_type": ".bare.v1.Empty", "output_type": ".bare.v1.Empty"}

@@ -25,6 +25,12 @@ def run(
             help="A postgresql:// URL; each service gets its own schema. Without it, SQLite files in DIR.",
         ),
     ] = None,
+    console_port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, envvar="TAHEET_CONSOLE_PORT", help="The console's port; 0 takes a free one."
+        ),
+    ] = 0,
 ) -> None:
     """Start NATS and every service on this machine, and restart any that dies.
 
@@ -34,7 +40,18 @@ def run(
         ("postgresql://", "postgres://", "postgresql+asyncpg://")
     ):
         fail("--database-url must start with postgresql://. Leave it out for SQLite files in --data.", 2)
+    if port and console_port == port:
+        fail("--console-port must not be the same as --port.", 2)
     try:
-        up(Options(port, data.expanduser(), table_workers, matchmaking_replicas, database_url or None))
+        up(
+            Options(
+                port,
+                data.expanduser(),
+                table_workers,
+                matchmaking_replicas,
+                database_url or None,
+                console_port,
+            )
+        )
     except LaunchError as error:
         fail(str(error))

@@ -27,7 +27,7 @@ def free_port() -> int:
     return port
 
 
-def check_free(host: str, port: int) -> None:
+def check_free(host: str, port: int, option: str = "--port") -> None:
     try:
         with _socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             probe.bind((host, port))
@@ -35,7 +35,7 @@ def check_free(host: str, port: int) -> None:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise LaunchError(
-                f"port {port} is already in use: stop what listens there, or choose another with --port"
+                f"port {port} is already in use: stop what listens there, or choose another with {option}"
             ) from error
         raise LaunchError(f"cannot listen on {host} port {port}: {error.strerror}") from error
 

@@ -30,6 +30,7 @@ class State:
     database_url: str | None = field(repr=False)  # None on SQLite
     nats_url: str = field(repr=False)
     children: dict[str, ChildState]
+    console_url: str = ""  # empty if release 0.1.0 runs the system
 
 
 def write_state(data: Path, state: State) -> None:

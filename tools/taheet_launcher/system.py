@@ -41,6 +41,8 @@ class System:
         self.database_url = database_url
         self.port = free_port()
         self.url = f"http://{LOOPBACK}:{self.port}"
+        console_port = free_port()
+        self.console_url = f"http://{LOOPBACK}:{console_port}"
         options = [f"--port={self.port}", f"--data={data}", f"--table-workers={table_workers}"]
         options += [f"--matchmaking-replicas={matchmaking_replicas}"]
         options += [f"--database-url={database_url}"] if database_url else []
@@ -50,7 +52,8 @@ class System:
             "taheet up",
             [*(program or taheet_command()), "up", *options],
             log_file(data, "up"),
-            environment=inherited | dict(settings or {}),
+            # As a variable, because `program` may be a release that has no such option.
+            environment=inherited | {"TAHEET_CONSOLE_PORT": str(console_port)} | dict(settings or {}),
         )
         self._added: list[ServiceProcess] = []
 

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from taheet_launcher.child import Child
 from taheet_launcher.credentials import Credentials, read_credentials, write_credentials
-from taheet_launcher.data_folder import claim, database_url, log_file
+from taheet_launcher.data_folder import DEFAULT_DATA, claim, database_url, log_file
 from taheet_launcher.nats import LocalNats
 from taheet_launcher.ports import LOOPBACK, check_free, free_port
 from taheet_launcher.postgres import check_reachable
@@ -29,6 +30,7 @@ class Options:
     table_workers: int
     matchmaking_replicas: int
     database_url: str | None
+    console_port: int = 0  # 0 takes a free one
 
 
 def up(options: Options) -> None:
@@ -36,9 +38,12 @@ def up(options: Options) -> None:
     with claim(options.data):
         if options.port:
             check_free(LOOPBACK, options.port)
+        if options.console_port:
+            check_free(LOOPBACK, options.console_port, "--console-port")
         if options.database_url:
             check_reachable(options.database_url)
-        launch = Launch(replace(options, data=options.data.resolve(), port=options.port or free_port()))
+        port, console_port = options.port or free_port(), options.console_port or free_port()
+        launch = Launch(replace(options, data=options.data.resolve(), port=port, console_port=console_port))
         with Wakeups() as wakeups:
             launch.run(wakeups)
 
@@ -53,6 +58,7 @@ class Launch:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._url = f"http://{LOOPBACK}:{options.port}"
+        self._console_url = f"http://{LOOPBACK}:{options.console_port}"
         self._ready = False
         credentials = self._credentials()
         self._nats = LocalNats(options.data, credentials.nats)
@@ -61,6 +67,8 @@ class Launch:
         self._mail_folder = os.environ.get("TAHEET_MAIL_FOLDER") or str(options.data / "mail")
         shared["TAHEET_MAIL_FOLDER"] = self._mail_folder
         shared["TAHEET_PUBLIC_URL"] = os.environ.get("TAHEET_PUBLIC_URL") or self._url
+        shared["TAHEET_CONSOLE_HOST"], shared["TAHEET_CONSOLE_PORT"] = LOOPBACK, str(options.console_port)
+        shared["TAHEET_CONSOLE_URL"] = os.environ.get("TAHEET_CONSOLE_URL") or self._console_url
         self._places: dict[Child, Place] = {self._nats: Place("nats", self._nats.port, self._nats.admin_port)}
         for name, place in places.items():
             database = {
@@ -120,7 +128,13 @@ class Launch:
             for child, place in self._places.items()
         }
         state = State(
-            os.getpid(), self._url, self._ready, self._options.database_url, self._nats.url, children
+            os.getpid(),
+            self._url,
+            self._ready,
+            self._options.database_url,
+            self._nats.url,
+            children,
+            self._console_url,
         )
         try:
             write_state(self._options.data, state)
@@ -131,11 +145,15 @@ class Launch:
         if os.environ.get("TAHEET_RATE_LIMITS", "").lower() == "off":
             say("Warning: rate limits are off (TAHEET_RATE_LIMITS=off). Use this only for local load tests.")
         mail = "sent by SMTP" if os.environ.get("TAHEET_SMTP_URL") else self._mail_folder
+        data = self._options.data
+        data_option = "" if data == DEFAULT_DATA.resolve() else f" --data {shlex.quote(str(data))}"
         say(
             "TAHEET is ready.\n"
             f"  Play in a browser:   {self._url}\n"
             f"  Play in a terminal:  {command_to_type()} play --url {self._url}\n"
-            f"  Data and logs:       {self._options.data}\n"
+            f"  Operator's console:  {self._console_url}\n"
+            f"  Sign in to it:       {command_to_type()} admin console{data_option}\n"
+            f"  Data and logs:       {data}\n"
             f"  Mail to players:     {mail}\n"
             "Ctrl-C stops it."
         )

@@ -46,6 +46,7 @@ class Vouched(NamedTuple):
 
     subject: str
     email: str
+    email_verified: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +98,9 @@ class Provider:
         subject, email = claims["sub"], claims.get("email")
         if not (isinstance(subject, str) and 0 < len(subject) <= 255 and subject.isprintable()):
             raise self._failure(Reason.PROVIDER_REFUSED, "the ID token's subject is not usable")
-        return Vouched(subject, email if isinstance(email, str) else "")
+        # Apple sends the word.
+        verified = claims.get("email_verified") in (True, "true")
+        return Vouched(subject, email if isinstance(email, str) else "", verified)
 
     def _code_in(self, return_url: str, proofs: _Proofs) -> str:
         try:

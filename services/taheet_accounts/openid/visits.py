@@ -65,7 +65,7 @@ class Visits:
             return await self._answer_again(secret, request_id)
         provider = self._provider(visit.provider_id)
         try:
-            subject, email = await provider.vouch(secret, return_url)
+            subject, email, _ = await provider.vouch(secret, return_url)
             identity = Identity(
                 provider.config.issuer, subject, visit.provider_id, label_of(email), self.store.clock.now_ms()
             )

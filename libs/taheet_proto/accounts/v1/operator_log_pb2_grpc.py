@@ -54,8 +54,8 @@ class OperatorLogServiceServicer:
     """
 
     def BeginAction(self, request, context):
-        """Checks the credential and its role, and logs the action. It refuses with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or
-        `INVALID_FIELD` for a change by a named operator that gives no reason.
+        """Checks the credential and its role, and logs the action, unless it is a read that a viewer may make. It refuses
+        with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or `INVALID_FIELD` for a change by a named operator that gives no reason.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

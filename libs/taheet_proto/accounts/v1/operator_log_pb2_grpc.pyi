@@ -19,8 +19,8 @@ class OperatorLogServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     BeginAction: _aio.UnaryUnaryMultiCallable[_operator_log_pb2.BeginActionRequest, _operator_log_pb2.BeginActionResponse]
-    """Checks the credential and its role, and logs the action. It refuses with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or
-    `INVALID_FIELD` for a change by a named operator that gives no reason.
+    """Checks the credential and its role, and logs the action, unless it is a read that a viewer may make. It refuses
+    with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or `INVALID_FIELD` for a change by a named operator that gives no reason.
     """
     EndAction: _aio.UnaryUnaryMultiCallable[_operator_log_pb2.EndActionRequest, _operator_log_pb2.EndActionResponse]
     """Logs how a change ended. If this is lost, the log shows the action with no outcome."""
@@ -36,8 +36,8 @@ class OperatorLogServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operator_log_pb2.BeginActionRequest,
         context: _aio.ServicerContext[_operator_log_pb2.BeginActionRequest, _abc.Awaitable[_operator_log_pb2.BeginActionResponse]],
     ) -> _abc.Awaitable[_operator_log_pb2.BeginActionResponse]:
-        """Checks the credential and its role, and logs the action. It refuses with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or
-        `INVALID_FIELD` for a change by a named operator that gives no reason.
+        """Checks the credential and its role, and logs the action, unless it is a read that a viewer may make. It refuses
+        with `OPERATOR_ONLY`, `ROLE_TOO_LOW`, or `INVALID_FIELD` for a change by a named operator that gives no reason.
         """
 
     @_abc_1.abstractmethod
