@@ -12,7 +12,7 @@ import { Page } from "./parts/Page";
 import { SignedOut } from "./player/SignedOut";
 import { Replay } from "./replay/Replay";
 import { Room } from "./room/Room";
-import { go, path, type Route, useKeptScroll } from "./router";
+import { go, path, type Route, screenAt, useKeptScroll } from "./router";
 import { Home } from "./screens/Home";
 import { Leaderboard } from "./screens/Leaderboard";
 import { Matches } from "./screens/Matches";
@@ -58,22 +58,6 @@ function DeadEnd({ text }: { text: string }) {
       </Empty>
     </Page>
   );
-}
-
-function decode(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
-}
-
-function screenAt(at: string, routes: Route[]): VNode | undefined {
-  for (const [pattern, screen] of routes) {
-    const match = at.match(`^${pattern.replace("*", "([^/]+)")}/?$`);
-    if (match) return screen(decode(match[1] ?? ""));
-  }
-  return undefined;
 }
 
 /** Takes a player's screen away when another tab signs them out, or signs in as somebody else. */

@@ -33,6 +33,22 @@ function visit(): Visit {
   return known;
 }
 
+function decode(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+export function screenAt(at: string, routes: Route[]): VNode | undefined {
+  for (const [pattern, screen] of routes) {
+    const match = at.match(`^${pattern.replace("*", "([^/]+)")}/?$`);
+    if (match) return screen(decode(match[1] ?? ""));
+  }
+  return undefined;
+}
+
 export function go(to: string, { replace = false } = {}): void {
   visit().scrolled = scrollY;
   const stays = replace || to === location.pathname + location.search;

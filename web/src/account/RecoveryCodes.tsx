@@ -2,13 +2,8 @@ import { Copy, Download } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { session } from "../api/session";
 import { Dialog } from "../parts/Dialog";
+import { download } from "../parts/download";
 import { codes as words } from "../words/account";
-
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 /** The codes are never shown again, so only the button closes this, and no stray tap. */
 export function RecoveryCodes({ codes, onSaved }: { codes: readonly string[]; onSaved(): void }) {

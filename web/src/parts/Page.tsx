@@ -1,11 +1,8 @@
-import { ArrowLeft, BookOpen, History, Settings, Spade, Trophy, User } from "lucide-preact";
+import { BookOpen, History, Settings, Spade, Trophy, User } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import { isRegistered, playerId } from "../api/session";
 import { Emblem } from "../cards/CardFace";
 import { whole } from "../language/format";
-import { chosenLanguage, language } from "../language/language";
-import { callOut } from "../player/alerts";
 import { Concerns, type Place } from "../player/Concerns";
 import { wallet } from "../player/store";
 import { andBack, path } from "../router";
@@ -15,6 +12,7 @@ import { guide } from "../words/guide";
 import { home, signIn } from "../words/lobby";
 import { board, matches, profile, purse } from "../words/records";
 import { Coin } from "./figures";
+import { BackLink, LanguageButton, Title } from "./heading";
 
 const SECTIONS = [
   ["/", Spade, home.play],
@@ -23,42 +21,6 @@ const SECTIONS = [
   ["/guide", BookOpen, guide.tab],
   ["/profile", User, profile.title],
 ] as const;
-
-export function LanguageButton() {
-  const other = language.value === "ar" ? "en" : "ar";
-  const choose = () => {
-    chosenLanguage.value = other;
-  };
-  return (
-    <button type="button" class="pill" lang={other} onClick={choose}>
-      {other === "ar" ? "عربي" : "English"}
-    </button>
-  );
-}
-
-/** Leads to the screen before, as it was left, or to `to` if there was none. */
-export function BackLink({ to }: { to: string }) {
-  return (
-    <a class="icon" href={to} data-back aria-label={common.back()}>
-      <ArrowLeft class="with-text" />
-    </a>
-  );
-}
-
-/** A screen's heading. It names the tab, and takes the focus so that a screen reader says where the player is. */
-export function Title({ text }: { text: string }) {
-  const ref = useRef<HTMLHeadingElement>(null);
-  useEffect(() => ref.current?.focus({ preventScroll: true }), []);
-  const title = callOut.value?.() ?? text;
-  useEffect(() => {
-    document.title = title === "TAHEET" ? title : `${title} · TAHEET`;
-  }, [title]);
-  return (
-    <h1 ref={ref} tabIndex={-1}>
-      <bdi>{text}</bdi>
-    </h1>
-  );
-}
 
 function WalletLink() {
   if (!playerId.value) return null;

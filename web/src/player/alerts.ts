@@ -1,11 +1,12 @@
 // What must reach a player who is not looking: in another tab, or at a table, which has no room for the bar.
 
-import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import { playerId } from "../api/session";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import type { Lapse } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
 import { Reason } from "../gen/taheet/matchmaking/v1/reason_pb";
 import { hostName, loungeName } from "../lounge/address";
+import { callOut } from "../parts/heading";
 import { notify } from "../parts/notices";
 import { go, path } from "../router";
 import { playSound } from "../table/sound";
@@ -16,9 +17,6 @@ import { isGathering, lounge, status, ticket, turnAway } from "./store";
 
 // The stream tells when a turn begins but not when it passes, and no clock gives longer than this.
 const TURN_SHOWN_MS = 30_000;
-
-/** What a hidden tab's title says in place of its screen's name. */
-export const callOut = signal<(() => string) | undefined>(undefined);
 
 const roomId = computed(() => status.value?.roomId);
 const atTable = () => path.value.startsWith("/room/");

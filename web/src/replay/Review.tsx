@@ -5,15 +5,13 @@ import { CardText } from "../cards/CardText";
 import type { Mistake } from "../gen/taheet/table/v1/history_pb";
 import { percent } from "../language/format";
 import { useAction } from "../parts/notices";
-import { type Company, written } from "../table/narration";
+import type { Company } from "../table/narration";
 import { coach, hintReason } from "../words/coach";
 import { common } from "../words/common";
+import { verdict } from "./verdict";
 
 // With fewer, making no mistake is no feat.
 const FEW_CHOICES = 3;
-
-export const verdict = ({ played, better }: Mistake) =>
-  coach.instead({ played: written(played), better: written(better?.card ?? played) });
 
 interface Props {
   roomId: string;

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { CardChip, CardText } from "../cards/CardText";
 import { type Card, sortHand } from "../cards/card";
 import { Medal } from "../parts/figures";
-import { BackLink, LanguageButton, Title } from "../parts/Page";
+import { BackLink, LanguageButton, Title } from "../parts/heading";
 import { Player } from "../parts/Player";
 import { Felt } from "../table/Felt";
 import type { Company } from "../table/narration";

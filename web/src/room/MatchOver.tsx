@@ -7,8 +7,8 @@ import { CloseReason, type MatchResult, Outcome, RoomKind } from "../gen/taheet/
 import { whole } from "../language/format";
 import { Rematch } from "../lounge/Rematch";
 import { Change, Coin } from "../parts/figures";
+import { Title } from "../parts/heading";
 import { useAction } from "../parts/notices";
-import { Title } from "../parts/Page";
 import { go } from "../router";
 import { startPractice } from "../screens/Practice";
 import type { Company } from "../table/narration";
