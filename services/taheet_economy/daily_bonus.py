@@ -16,7 +16,8 @@ class DailyBonus:
 
     async def refresh(self) -> None:
         async with self._database.read() as connection:
-            self.coins = await connection.scalar(select(bonus_override.c.coins)) or self.default
+            chosen = await connection.scalar(select(bonus_override.c.coins).where(bonus_override.c.id == 1))
+        self.coins = chosen or self.default
 
     async def override(self, coins: int, action_id: str) -> None:
         """0 goes back to the setting."""

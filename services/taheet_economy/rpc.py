@@ -1,6 +1,9 @@
 """The RPCs for players."""
 
 import re
+from collections.abc import Iterable
+
+from google.protobuf.message import Message
 
 from taheet_economy.bank import Bank
 from taheet_economy.ledger import Cause, Entry
@@ -66,6 +69,12 @@ class PlayerHandlers:
             withheld=-entries[Cause.GRANT].available_change if Cause.GRANT in entries else 0,
             wallet=coins_of(await self._bank.wallet(caller.player_id)),
         )
+
+    async def export(self, player_id: str, page_token: str) -> tuple[dict[str, Iterable[Message]], str]:
+        """Each entry shows the balance after it, so the newest has the wallet."""
+        asked = pb.ListEntriesRequest(page_size=paging.MAX_PAGE_SIZE, page_token=page_token)
+        page = await self.list_entries(asked, Caller(player_id=player_id))
+        return {"ledger_entries": page.entries}, page.next_page_token
 
     def _bonus(self, wallet: Wallet) -> pb.DailyBonus:
         now = self._bank.now_ms()

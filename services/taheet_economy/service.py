@@ -12,6 +12,7 @@ from taheet_economy.rpc import PlayerHandlers
 from taheet_economy.settings import EconomySettings
 from taheet_platform.feeds import follow_accounts, follow_results
 from taheet_platform.harness import Definition
+from taheet_platform.player_data import serve_player_data
 from taheet_platform.service import Service
 from taheet_proto.api.v1.notice_pb2 import TOPIC_WALLET
 from taheet_proto.economy.v1 import economy_pb2, internal_pb2, operator_pb2
@@ -28,7 +29,9 @@ async def wire(service: Service[EconomySettings]) -> None:
     )
     await bank.bonus.refresh()
     recovery = Recovery(bank, service.peer("table"))
-    service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], PlayerHandlers(bank))
+    players = PlayerHandlers(bank)
+    service.serve(economy_pb2.DESCRIPTOR.services_by_name["EconomyService"], players)
+    serve_player_data(service, players.export)
     service.serve(
         internal_pb2.DESCRIPTOR.services_by_name["EconomyInternalService"], InternalHandlers(bank, recovery)
     )

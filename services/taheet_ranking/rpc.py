@@ -1,7 +1,10 @@
 """The RPCs for players, and the one for matchmaking."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
+
+from google.protobuf.message import Message
 
 from taheet_platform import paging
 from taheet_platform.database import Database
@@ -132,6 +135,13 @@ class Handlers:
                 for each, rating in ratings
             ]
         )
+
+    async def export(self, player_id: str, page_token: str) -> tuple[dict[str, Iterable[Message]], str]:
+        asked = pb.ListRatingHistoryRequest(page_size=paging.MAX_PAGE_SIZE, page_token=page_token)
+        player = Caller(player_id=player_id)
+        page = await self.list_rating_history(asked, player)
+        profile = [] if page_token else [await self.get_profile(pb.GetProfileRequest(), player)]
+        return {"profile": profile, "rating_changes": page.changes}, page.next_page_token
 
     async def _season(self, number: int) -> pb.Season:
         """0 is the current one."""

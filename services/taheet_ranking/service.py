@@ -5,6 +5,7 @@ from pathlib import Path
 
 from taheet_platform.feeds import follow_accounts, follow_results
 from taheet_platform.harness import Definition
+from taheet_platform.player_data import serve_player_data
 from taheet_platform.service import Service
 from taheet_proto.ranking.v1 import internal_pb2, operator_pb2, ranking_pb2
 from taheet_ranking import events
@@ -25,6 +26,7 @@ async def wire(service: Service[RankingSettings]) -> None:
     handlers = Handlers(service.database, keeper, names)
     service.serve(ranking_pb2.DESCRIPTOR.services_by_name["RankingService"], handlers)
     service.serve(internal_pb2.DESCRIPTOR.services_by_name["RankingInternalService"], handlers)
+    serve_player_data(service, handlers.export)
     operators = OperatorHandlers(handlers, keeper)
     service.serve(operator_pb2.DESCRIPTOR.services_by_name["RankingOperatorService"], operators)
     follow_results(service, partial(events.apply_results, keeper))

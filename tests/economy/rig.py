@@ -1,5 +1,7 @@
 """Economy or ranking on its real harness, database and NATS, with the test playing table and accounts."""
 
+import json
+from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 import nats
@@ -22,6 +24,7 @@ from taheet_proto.accounts.v1 import accounts_pb2, operator_log_pb2
 from taheet_proto.accounts.v1 import internal_pb2 as accounts_internal
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRestored
 from taheet_proto.api.v1.caller_pb2 import Caller
+from taheet_proto.platform.v1 import player_data_pb2
 from taheet_proto.table.v1 import internal_pb2 as table_internal
 
 TOKEN = "a-service-token-for-tests"
@@ -143,7 +146,8 @@ class Rig:
         self.neighbours = neighbours
         self._peer = peer
         self._jetstream = jetstream
-        services = (service for module in api for service in module.DESCRIPTOR.services_by_name.values())
+        files = (module.DESCRIPTOR for module in (*api, player_data_pb2))
+        services = (service for file in files for service in file.services_by_name.values())
         self._methods = {method.name: method for service in services for method in service.methods}
 
     async def call(self, name, as_player="", *, operator=False, **fields):
@@ -154,6 +158,16 @@ class Rig:
         )
         caller = Caller(player_id=as_player, operator=operator, operator_credential=OPERATOR * operator)
         return await self._peer.call(stub, request(**fields), caller=caller, timeout=60)
+
+    async def export(self, player_id):
+        """Every page, joined."""
+        records, token = defaultdict(list), None
+        while token != "":
+            page = await self.call("ExportPlayerData", player_id=player_id, page_token=token)
+            for section in page.sections:
+                records[section.name] += map(json.loads, section.json_records)
+            token = page.next_page_token
+        return records
 
     async def publish(self, *events, subject=MATCH_FINISHED):
         """As their owner would: into its list, then to NATS."""

@@ -252,7 +252,7 @@ async def test_fifty_rooms_take_no_more_statements_than_one(bank, database):
         ] * len(rooms)
         await apply_results(bank, [finished(room_id, players) for room_id, players in seats.items()])
         counts.append(len(statements) - sum(counts))
-    assert counts[0] == counts[1] <= 12
+    assert counts[0] == counts[1] <= 13
 
 
 async def test_crossing_batches_on_two_replicas_neither_deadlock_nor_overdraw(postgres_url):

@@ -297,3 +297,12 @@ async def test_a_player_is_told_what_was_withheld(start):
         assert (paid.coins, paid.withheld, paid.wallet.available) == (60, 40, 1060)
         entry = (await economy.call("ListEntries", ALI)).entries[0]
         assert (entry.cause, entry.room_id, entry.available_change) == (pb.CAUSE_WITHHELD, ROOM, -40)
+
+
+async def test_an_export_has_every_entry_of_the_player_and_none_of_another(economy):
+    rooms = [numbered(number) for number in range(60)]
+    await economy.call("HoldStakes", rooms=[stakes(room, ALI, BADR, stake=1) for room in rooms])
+    await economy.publish(*(finished(room, [ALI, BADR], stake=1) for room in rooms))
+    entries = (await economy.export(ALI))["ledger_entries"]
+    assert [int(each["number"]) for each in entries] == list(range(121, 0, -1))
+    assert entries[0]["wallet"] == {"available": "1060", "held": "0"}

@@ -223,3 +223,10 @@ async def test_an_operator_takes_a_player_off_the_board_and_only_they_are_told(r
     assert [change.room_id for change in seen.changes] == [OTHER_ROOM] and seen.next_page_token
     await ranking.call("SetOffBoard", operator=True, player_id=ALI, reason="Cleared")
     assert (await names(ranking))[0] == (1, "علي")
+
+
+async def test_an_export_has_the_profile_once_and_every_rating_change(ranking):
+    await ranking.publish(*(finished(numbered(n), [ALI, numbered(n)]) for n in range(101)))
+    records = await ranking.export(ALI)
+    assert [each["statistics"]["matches"] for each in records["profile"]] == [101]
+    assert len({each["room_id"] for each in records["rating_changes"]}) == 101
