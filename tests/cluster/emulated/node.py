@@ -6,6 +6,7 @@ import json
 import shutil
 import tarfile
 from pathlib import Path
+from typing import Any
 
 import yaml
 from tests.cluster.cache import cached
@@ -33,8 +34,8 @@ def write_disks() -> list[str]:
     shutil.copy(CERTIFICATE, boot)
     (boot / "images").mkdir()
     disks = []
-    for label, (names, tree) in _images().items():
-        _write_archive(boot / "images" / f"{label}.tar", label, names, tree)
+    for label, (tree, configs) in _images().items():
+        _write_archive(boot / "images" / f"{label}.tar", label, configs)
         disks.append(_disk_of(tree, label))
     disks.append(_write_disk(STATE, boot, "boot", 16))
     node = trees.from_packages("node")
@@ -51,15 +52,18 @@ def write_disks() -> list[str]:
     ]
 
 
-def _images() -> dict[str, tuple[set[str], Tree]]:
-    """By disk label. The stand-ins bear the names of the charts' default images."""
+def _images() -> dict[str, tuple[Tree, dict[str, dict[str, Any]]]]:
+    """By disk label: its files, and the configuration of each image that has them, by the image's name."""
     sources = (checkout(), released())
-    charts = [yaml.safe_load((source.chart / "values.yaml").read_text()) for source in sources]
-    return {
-        "pause": ({"pause:emulated"}, trees.from_packages("pause")),
-        "postgres": ({c["postgresql"]["bundled"]["image"] for c in charts}, trees.from_packages("postgres")),
-        "nats": ({c["nats"]["bundled"]["image"] for c in charts}, trees.from_packages("nats")),
-        **{source.name: ({source.image}, trees.taheet(source)) for source in sources},
+    stores = trees.from_packages("stores")
+    stand_ins = {"pause:emulated": {"Entrypoint": ["/usr/bin/catatonit", "-P"], "User": "65535:65535"}}
+    for source in sources:
+        values = yaml.safe_load((source.chart / "values.yaml").read_text())
+        stand_ins[values["postgresql"]["bundled"]["image"]] = stores.config
+        stand_ins[values["nats"]["bundled"]["image"]] = {"Cmd": ["nats-server"], **trees.debian().config}
+    ours = {source: trees.taheet(source) for source in sources}
+    return {"stores": (stores, stand_ins)} | {
+        source.name: (tree, {source.image: tree.config}) for source, tree in ours.items()
     }
 
 
@@ -76,14 +80,16 @@ def _write_disk(folder: Path, files: Path, label: str, megabytes: int) -> Path:
     return folder / "disk"
 
 
-def _write_archive(path: Path, label: str, names: set[str], tree: Tree) -> None:
+def _write_archive(path: Path, label: str, configs: dict[str, dict[str, Any]]) -> None:
     """As `docker save` would, but the one layer holds only the label of the disk. See start.sh."""
     layer = _tar({"disk": label.encode()})
     layers = {"type": "layers", "diff_ids": [f"sha256:{hashlib.sha256(layer).hexdigest()}"]}
-    config = {"architecture": "amd64", "os": "linux", "config": tree.config, "rootfs": layers}
-    manifest = [{"Config": "config.json", "RepoTags": sorted(names), "Layers": ["layer.tar"]}]
-    documents = {"manifest.json": json.dumps(manifest).encode(), "config.json": json.dumps(config).encode()}
-    path.write_bytes(_tar(documents | {"layer.tar": layer}))
+    files, manifest = {"layer.tar": layer}, []
+    for number, (name, config) in enumerate(configs.items()):
+        image = {"architecture": "amd64", "os": "linux", "config": config, "rootfs": layers}
+        files[f"{number}.json"] = json.dumps(image).encode()
+        manifest.append({"Config": f"{number}.json", "RepoTags": [name], "Layers": ["layer.tar"]})
+    path.write_bytes(_tar(files | {"manifest.json": json.dumps(manifest).encode()}))
 
 
 def _tar(files: dict[str, bytes]) -> bytes:

@@ -16,7 +16,7 @@ DEBIAN = "bookworm"
 #: What a Containerfile here finds under `conda` in its context.
 CONDA_PARTS = {
     "node": ("kubernetes-node=1.34", "--no-deps"),
-    "postgres": ("postgresql=17", "--relocate-prefix=/opt/conda"),
+    "stores": ("postgresql=17", "--relocate-prefix=/opt/conda"),
 }
 
 

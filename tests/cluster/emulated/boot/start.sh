@@ -33,7 +33,7 @@ export GOGC=400 GODEBUG=asyncpreemptoff=1
 containerd --config /boot/containerd.toml --log-level warn &
 until [ -S /run/containerd/containerd.sock ]; do sleep 1; done
 
-# Each archive has an image's name and settings, and one layer that only names the disk with its files.
+# Each archive has images' names and settings, and one layer that only names the disk with its files.
 # That disk is mounted over the layer, which spares the emulator minutes of hashing and unpacking.
 for archive in /boot/images/*.tar; do
   ctr --namespace k8s.io --connect-timeout 120s images import "$archive"
