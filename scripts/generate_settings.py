@@ -31,6 +31,7 @@ SET_BY_CHART = {
     *("database_url", "database_password", "database_pool_size", "migrate_on_start"),
     *("otlp_endpoint", "trace_sample_ratio"),
     *("public_url", "smtp_url", "smtp_ca_file", "mail_from", "oidc_providers"),
+    *("console_port", "console_host", "console_url", "operator_oidc_providers"),
     *("signing_key_secret", "signing_key_secret_also"),
 }
 BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}

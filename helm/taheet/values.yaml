@@ -229,6 +229,15 @@ httpRoute:
   hostnames: []
   annotations: {}
 
+# The operators' console, on the gateway's port 8081. No Ingress or HTTPRoute of this chart leads to it.
+console:
+  # Without this Service the port listens only inside its pod, where `kubectl port-forward` reaches it.
+  service: {enabled: false, port: 80, annotations: {}}
+  # It holds the JSON list of the OpenID Connect providers at which operators sign in. docs/console.md explains it.
+  oidcProvidersSecret: {name: "", key: providers.json}
+  # Where operators open the console, and so where those providers send them back.
+  url: ""
+
 # ---- Stores
 
 postgresql:
@@ -321,6 +330,9 @@ networkPolicy:
   enabled: true
   # Who may reach the gateway's public port.
   gatewayFrom: []
+  # Who may reach the console, once console.service is enabled. By default, any pod of the cluster.
+  consoleFrom:
+    - namespaceSelector: {}
   # Who may reach the private port with the metrics. By default, any pod of the cluster.
   metricsFrom:
     - namespaceSelector: {}

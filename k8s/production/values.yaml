@@ -13,6 +13,8 @@ gateway:
   settings:
     # Each of the pods' networks, with commas, if they have IPv6 addresses too.
     TAHEET_TRUSTED_PROXIES: 10.244.0.0/16
+    # Operators come in only through the console's port.
+    TAHEET_PUBLIC_OPERATOR_CALLS: "off"
 table:
   autoscaling: {enabled: true, minReplicas: 3, maxReplicas: 20}
   resources:

@@ -160,8 +160,10 @@ class Pod:
         variables = {name: str(self._mounts.get(value, value)) for name, value in inherited.items()}
         for variable in container.get("env", []):
             match variable:
-                case {"name": "TAHEET_PORT" | "TAHEET_ADMIN_PORT", "value": port}:
+                case {"name": "TAHEET_PORT" | "TAHEET_ADMIN_PORT" | "TAHEET_CONSOLE_PORT", "value": port}:
                     value = str(self.cluster.ports[int(port)])
+                case {"name": "TAHEET_CONSOLE_HOST"}:
+                    value = self.host
                 case {"value": text}:
                     value = re.sub(r"\$\((\w+)\)", lambda m: variables[m[1]], self._placed(text))
                 case {"valueFrom": {"secretKeyRef": {"name": secret, "key": key}}}:

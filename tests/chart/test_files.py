@@ -32,7 +32,7 @@ def test_a_service_is_allowed_exactly_the_peers_that_its_code_calls(service):
     called = set(re.findall(r'\.peer\("(\w+)"\)', source))
     if "follow_results" in source or service == "table":
         called.add("table")
-    if "follow_accounts" in source:
+    if "follow_accounts" in source or (service != "accounts" and "operator_gate" in source):
         called.add("accounts")
     allowed = yaml.safe_load((CHART / "files/calls.yaml").read_text())[service]
     assert set(allowed) - {"postgresql", "nats"} == called

@@ -77,6 +77,7 @@ def test_every_group_of_values_refuses_an_unknown_key():
         ("accounts.oidcProvidersSecret.name=oidc", "accounts.publicUrl"),
         ("accounts.mail.urlSecret.name=smtp,accounts.publicUrl=https://play.test", "accounts.mail.from"),
         ("accounts.settings.TAHEET_SMTP_URL=smtp://secret@mail", "TAHEET_SMTP_URL"),
+        ("console.oidcProvidersSecret.name=staff", "console.url"),
         ("pods.sidecars[0].name=proxy", "image"),
     ],
 )
@@ -232,7 +233,7 @@ def test_a_service_is_given_no_other_services_credentials(objects, service):
     for role in {*SERVICES, "auditor"} - {"gateway", "history"}:
         given = f"{role}-database-password" in spec or f'"postgresql-{role}"' in spec
         assert given == (role == {"history": "table"}.get(service, service))
-    assert ("operator-token" in spec) == (service in ("gateway", "accounts", "economy"))
+    assert ("operator-token" in spec) == (service in ("gateway", "accounts"))
     assert "postgres-password" not in spec
 
 
@@ -252,6 +253,43 @@ def test_network_policies_allow_the_listed_calls_and_no_others(objects):
     for callee in SERVICES:
         assert objects.allows(labels["test"], labels[callee], 8080) == (callee == "gateway")
         assert not objects.allows({"app": "stranger"}, labels[callee], 8080) or callee == "gateway"
+
+
+def test_by_default_only_its_own_pod_reaches_the_console(objects):
+    gateway = objects.pod("gateway")
+    assert variables(gateway)["TAHEET_CONSOLE_HOST"] == "127.0.0.1"
+    assert not objects.allows({}, gateway["metadata"]["labels"], 8081)
+    assert "console" not in json.dumps([objects.of(kind) for kind in ("Service", "Ingress", "HTTPRoute")])
+
+
+def test_the_production_values_refuse_operators_on_the_public_port():
+    assert (
+        variables(render({}, "--values", PRODUCTION).pod("gateway"))["TAHEET_PUBLIC_OPERATOR_CALLS"] == "off"
+    )
+
+
+def test_the_consoles_service_admits_only_the_named_peers():
+    peers = [{"podSelector": {"matchLabels": {"app": "vpn"}}}]
+    objects = render({"console": {"service": {"enabled": True}}, "networkPolicy": {"consoleFrom": peers}})
+    gateway, service = objects.pod("gateway"), objects.named("Service", "taheet-console")["spec"]
+    labels = gateway["metadata"]["labels"]
+    ports = {each["name"]: each["containerPort"] for each in gateway["spec"]["containers"][0]["ports"]}
+    port = ports[service["ports"][0]["targetPort"]]
+    assert service["selector"].items() <= labels.items()
+    assert (
+        variables(gateway).items() >= {"TAHEET_CONSOLE_HOST": "*", "TAHEET_CONSOLE_PORT": str(port)}.items()
+    )
+    assert objects.allows({"app": "vpn"}, labels, port)
+    assert not objects.allows({"app": "stranger"}, labels, port)
+
+
+def test_operators_providers_reach_only_accounts_with_a_way_out_to_them():
+    objects = render({"console": {"oidcProvidersSecret": {"name": "staff"}, "url": "http://127.0.0.1:8081"}})
+    assert variables(objects.pod("accounts"))["TAHEET_CONSOLE_URL"] == "http://127.0.0.1:8081"
+    for service in SERVICES:
+        pod = objects.pod(service)
+        assert ("TAHEET_OPERATOR_OIDC_PROVIDERS" in variables(pod)) == (service == "accounts")
+        assert objects.allows(pod["metadata"]["labels"], {}, 443) == (service == "accounts")
 
 
 def test_both_ways_in_are_set_up_for_long_streams():

@@ -1,10 +1,10 @@
 # Who calls whom. A pod is given the address of these, the credentials for them and a way through the network
 # policies to them, and to nothing else.
 gateway: [accounts, matchmaking, table, history, economy, ranking, nats]
-accounts: [postgresql, nats]
-matchmaking: [accounts, table, economy, ranking, postgresql, nats]
+accounts: [matchmaking, history, economy, ranking, postgresql, nats]
+matchmaking: [accounts, table, history, economy, ranking, postgresql, nats]
 table: [accounts, table, history, postgresql, nats]
-history: [accounts, postgresql]
+history: [accounts, postgresql, nats]
 economy: [accounts, table, postgresql, nats]
 ranking: [accounts, table, postgresql, nats]
 audit: [postgresql]

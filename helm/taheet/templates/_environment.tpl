@@ -90,10 +90,11 @@ postgresql://{{ with last . }}{{ include "taheet.urlPart" . }}@{{ end }}
 
 {{- define "taheet.accountsEnvironment" -}}
 {{- with include "taheet.publicUrl" . }}{{ include "taheet.variables" (dict "TAHEET_PUBLIC_URL" .) }}{{ end }}
+{{- with .Values.console.url }}{{ include "taheet.variables" (dict "TAHEET_CONSOLE_URL" .) }}{{ end }}
 {{- with .Values.accounts }}
 {{- with .mail.from }}{{ include "taheet.variables" (dict "TAHEET_MAIL_FROM" .) }}{{ end }}
 {{- if .mail.caSecret.name }}{{ include "taheet.variables" (dict "TAHEET_SMTP_CA_FILE" "/etc/taheet/smtp-ca.crt") }}{{ end }}
-{{- range $name, $secret := dict "TAHEET_SMTP_URL" .mail.urlSecret "TAHEET_OIDC_PROVIDERS" .oidcProvidersSecret "TAHEET_SIGNING_KEY_SECRET" .signingKeySecret }}
+{{- range $name, $secret := dict "TAHEET_SMTP_URL" .mail.urlSecret "TAHEET_OIDC_PROVIDERS" .oidcProvidersSecret "TAHEET_OPERATOR_OIDC_PROVIDERS" $.Values.console.oidcProvidersSecret "TAHEET_SIGNING_KEY_SECRET" .signingKeySecret }}
 {{- if $secret.name }}
 {{ include "taheet.secretVariable" (list $name $secret.name $secret.key) }}
 {{- end }}
@@ -167,7 +168,12 @@ envFrom: {{ toJson . }}
 {{- include "taheet.secretVariable" (list "TAHEET_SERVICE_TOKEN" $secret "service-token") }}
 {{ include "taheet.optionalSecretVariable" (list "TAHEET_SERVICE_TOKEN_ALSO" $secret "service-token-also") }}
 {{- if eq $service "accounts" }}{{ include "taheet.accountsEnvironment" $ }}{{ end }}
-{{- if has $service (list "gateway" "accounts" "economy") }}
+{{- if eq $service "gateway" }}
+{{- $_ := set $variables "TAHEET_CONSOLE_PORT" 8081 }}
+{{- /* Loopback keeps other pods out even where network policies are not enforced. */}}
+{{- $_ := set $variables "TAHEET_CONSOLE_HOST" ($.Values.console.service.enabled | ternary "*" "127.0.0.1") }}
+{{- end }}
+{{- if has $service (list "gateway" "accounts") }}
 {{ include "taheet.secretVariable" (list "TAHEET_OPERATOR_TOKEN" $secret "operator-token") }}
 {{- else if eq $service "table" }}
 - name: TAHEET_ADVERTISE_HOST

@@ -48,6 +48,10 @@
 {{- end }}
 {{- end }}
 
+{{- if and .Values.console.oidcProvidersSecret.name (not .Values.console.url) }}
+{{- fail "console.oidcProvidersSecret needs console.url, where the providers send operators back" }}
+{{- end }}
+
 {{- if and .Values.backup.enabled (not (include "taheet.canAudit" .)) }}
 {{- fail "backup.enabled needs postgresql.external.roles.auditor.passwordSecret.name, the role that reads every schema" }}
 {{- end }}

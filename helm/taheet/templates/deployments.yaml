@@ -65,6 +65,9 @@ spec:
           ports:
             - {name: {{ eq $service "gateway" | ternary "http" "grpc" }}, containerPort: 8080}
             - {name: admin, containerPort: 9090}
+            {{- if eq $service "gateway" }}
+            - {name: console, containerPort: 8081}
+            {{- end }}
           # Not /readyz: a pod that only waits for another service gains nothing from a restart.
           startupProbe:
             httpGet: {path: /livez, port: admin}

@@ -55,6 +55,9 @@ spec:
     {{- include "taheet.insideRule" (list "from" $ "test" 8080) | nindent 4 }}
     {{- include "taheet.insideRule" (list "from" $ "loadtest" 8080) | nindent 4 }}
     {{- end }}
+    {{- if $.Values.console.service.enabled }}
+    {{- include "taheet.outsideRule" (list "from" $outside.consoleFrom 8081) | nindent 4 }}
+    {{- end }}
     {{- end }}
     {{- if has $component $services }}
     {{- include "taheet.outsideRule" (list "from" $outside.metricsFrom 9090) | nindent 4 }}
@@ -86,7 +89,7 @@ spec:
     {{- if and (eq $component "accounts") $.Values.accounts.mail.urlSecret.name }}
     {{- include "taheet.outsideRule" (list "to" $outside.smtpTo $.Values.accounts.mail.port) | nindent 4 }}
     {{- end }}
-    {{- if and (eq $component "accounts") $.Values.accounts.oidcProvidersSecret.name }}
+    {{- if and (eq $component "accounts") (or $.Values.accounts.oidcProvidersSecret.name $.Values.console.oidcProvidersSecret.name) }}
     {{- include "taheet.outsideRule" (list "to" $outside.oidcTo 443) | nindent 4 }}
     {{- end }}
     {{- range $outside.extraEgress }}

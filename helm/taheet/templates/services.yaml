@@ -30,6 +30,24 @@ spec:
   {{- end }}
   selector:
     {{- include "taheet.selector" (list . "gateway") | nindent 4 }}
+{{- with .Values.console.service }}
+{{- if .enabled }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "taheet.metadata" (list $ "console") | nindent 2 }}
+  {{- with .annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  ports:
+    - {name: http, port: {{ .port }}, targetPort: console}
+  selector:
+    {{- include "taheet.selector" (list $ "gateway") | nindent 4 }}
+{{- end }}
+{{- end }}
 {{- range $service := include "taheet.services" . | splitList " " }}
 ---
 # Headless, so that callers see every replica and balance each call, not each connection.
