@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import grpc
 import pytest
+from tests.matchmaking.stand_ins import TOKEN
 from tests.support.waiting import eventually
 
 from taheet_launcher.ports import free_port
@@ -20,8 +21,6 @@ from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.matchmaking.v1 import lounge_pb2, matchmaking_pb2
 from taheet_proto.matchmaking.v1.lounge_pb2_grpc import LoungeServiceStub
 from taheet_proto.matchmaking.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
-
-TOKEN = "the-tests-service-token"
 
 #: For tests with no race in them, whose PostgreSQL half can wait for `make verify`.
 POSTGRESQL_IS_SLOW = pytest.mark.parametrize(
@@ -50,10 +49,10 @@ class SkippingClock(Clock):
 
 
 class Replica:
-    def __init__(self, service):
+    def __init__(self, port, service=None):
         self.service = service
-        self.store = Store(service)
-        self.peer = Peer(f"127.0.0.1:{service.settings.port}", TOKEN)
+        self.store = service and Store(service)
+        self.peer = Peer(f"127.0.0.1:{port}", TOKEN)
         self._stubs = {
             matchmaking_pb2: MatchmakingServiceStub(self.peer.channel),
             lounge_pb2: LoungeServiceStub(self.peer.channel),
@@ -62,7 +61,7 @@ class Replica:
     @classmethod
     async def start(cls, stack, clock, **settings):
         settings = MatchmakingSettings(port=free_port(), service_token=TOKEN, **settings)
-        replica = cls(await stack.enter_async_context(running(DEFINITION, settings, clock=clock)))
+        replica = cls(settings.port, await stack.enter_async_context(running(DEFINITION, settings, clock=clock)))
         stack.push_async_callback(replica.peer.close)
         return replica
 

@@ -5,7 +5,9 @@ test_system.py runs the same stories against the real ones.
 
 import asyncio
 from collections import Counter, defaultdict
+from contextlib import asynccontextmanager
 
+from taheet_platform import serving
 from taheet_platform.clock import now_ms
 from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import internal_pb2 as accounts
@@ -15,6 +17,7 @@ from taheet_proto.game.v1.game_pb2 import OUTCOME_FINISHED, MatchResult
 from taheet_proto.ranking.v1 import internal_pb2 as ranking
 from taheet_proto.table.v1 import internal_pb2 as table
 
+TOKEN = "the-tests-service-token"
 DESCRIPTORS = [
     table.DESCRIPTOR.services_by_name["TableInternalService"],
     economy.DESCRIPTOR.services_by_name["EconomyInternalService"],
@@ -54,6 +57,18 @@ class StandIns:
             return response
 
         return handle
+
+    @asynccontextmanager
+    async def served(self):
+        """Gives the settings that lead matchmaking here."""
+        server = serving.new_server()
+        server.add_generic_rpc_handlers([serving.handlers_for(each, self, TOKEN) for each in DESCRIPTORS])
+        address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+        await server.start()
+        try:
+            yield {f"{name}_address": address for name in ("table", "economy", "ranking", "accounts")}
+        finally:
+            await server.stop(0)
 
     def stall_after(self, name):
         self.stall[name] = asyncio.Event()
