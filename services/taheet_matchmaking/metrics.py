@@ -31,6 +31,10 @@ RECOVERED = Counter("taheet_room_openings_recovered_total", "Overdue openings th
 UNANSWERED = Counter(
     "taheet_ticket_checks_skipped_total", "Tickets taken without an answer from a service.", ["peer"]
 )
+BLOCKS_UNCHECKED = Counter(
+    "taheet_block_checks_skipped_total",
+    "Times that Lounges were shown or joined with no answer from accounts.",
+)
 LOUNGES = Gauge("taheet_lounges", "Lounges by state, on all replicas together.", ["state"])
 WATCHES = Gauge("taheet_matchmaking_watches", "Open streams on this replica: ticket or lounge.", ["kind"])
 

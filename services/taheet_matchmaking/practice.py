@@ -25,14 +25,19 @@ def practice_room(
 class Practice:
     def __init__(self, service: Service[ServiceSettings], seating: Seating) -> None:
         self._opener = seating.opener
+        self._live = seating.live
         #: A player's unfinished room, or an empty string.
         self.room_of = batched(service, "find practice", seating.table.practices)
 
     async def start(self, room: Room, *, keep_unfinished: bool) -> str:
         """The id of the room in which to play."""
         player_id = room.people[0].player_id
-        if keep_unfinished and (unfinished := await self.room_of(player_id)):
-            return unfinished
+        # In maintenance, the repeat of a call that opened its room just before must still get it.
+        if keep_unfinished or self._live.maintenance:
+            unfinished = await self.room_of(player_id)
+            if unfinished and (keep_unfinished or unfinished == room.room_id):
+                return unfinished
+        self._live.require_no_maintenance()
         if (await self._opener.open_one(room)).state is RoomState.BARRED:
             raise Refusal(Reason.ID_IN_USE)
         return room.room_id

@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from taheet_matchmaking.api.events import follow_events
+from taheet_matchmaking.api.internal_service import InternalHandlers
 from taheet_matchmaking.api.lounge_service import LoungeHandlers
+from taheet_matchmaking.api.maintenance import MaintenanceHandlers
 from taheet_matchmaking.api.matchmaking_service import MatchmakingHandlers
+from taheet_matchmaking.api.operator_service import OperatorHandlers
 from taheet_matchmaking.api.status import StatusReader
 from taheet_matchmaking.lounges.lounges import Lounges
 from taheet_matchmaking.lounges.sweeper import LoungeSweeper
@@ -15,28 +18,53 @@ from taheet_matchmaking.seating.seating import TIDY_SECONDS, Seating
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_platform.harness import Definition
 from taheet_platform.service import Service
-from taheet_proto.matchmaking.v1 import lounge_pb2, matchmaking_pb2
+from taheet_proto.matchmaking.v1 import (
+    internal_pb2,
+    lounge_pb2,
+    maintenance_pb2,
+    matchmaking_pb2,
+    operator_pb2,
+)
+from taheet_proto.platform.v1 import player_data_pb2
 
 
 async def wire(service: Service[MatchmakingSettings]) -> None:
     settings, seating = service.settings, Seating(service)
+    store, live = seating.store, seating.live
+    # First, or a replica that starts during maintenance would start matches.
+    await live.refresh()
     tickets, lounges, practice = (
         TicketQueue(service, seating),
         Lounges(service, seating),
         Practice(service, seating),
     )
     seating.organisers += [tickets, lounges]
-    for name, kind in (("tickets", TicketSweeper), ("lounges", LoungeSweeper)):
-        sweeper = kind(seating.store, settings)
-        service.every(f"sweep {name}", settings.sweep_seconds, sweeper.sweep)
-        service.every(f"tidy {name}", TIDY_SECONDS, sweeper.tidy)
-    follow_events(service, seating)
+    ticket_sweeper, lounge_sweeper = TicketSweeper(store, settings, live), LoungeSweeper(store, settings)
+    sweep_wanted = service.every("sweep tickets", settings.sweep_seconds, ticket_sweeper.sweep)
+    live.on_change.append(lambda _: sweep_wanted.set())
+    service.every("sweep lounges", settings.sweep_seconds, lounge_sweeper.sweep)
+    service.every("tidy tickets", TIDY_SECONDS, ticket_sweeper.tidy)
+    service.every("tidy lounges", TIDY_SECONDS, lounge_sweeper.tidy)
+    follow_events(service, seating, lounges)
     statuses = StatusReader(service, seating, tickets, lounges, practice)
-    service.serve(
-        matchmaking_pb2.DESCRIPTOR.services_by_name["MatchmakingService"],
-        MatchmakingHandlers(settings, service.clock, practice, tickets, statuses, seating.presence),
+    matchmaking = MatchmakingHandlers(
+        settings, live, service.clock, practice, tickets, statuses, seating.presence
     )
-    service.serve(lounge_pb2.DESCRIPTOR.services_by_name["LoungeService"], LoungeHandlers(service, lounges))
+    internal = InternalHandlers(store, lounges)
+    for module, name, handlers in (
+        (matchmaking_pb2, "MatchmakingService", matchmaking),
+        (lounge_pb2, "LoungeService", LoungeHandlers(service, lounges)),
+        (maintenance_pb2, "MaintenanceService", MaintenanceHandlers(service, live, tickets, lounges)),
+        (internal_pb2, "MatchmakingInternalService", internal),
+        (player_data_pb2, "PlayerDataService", internal),
+    ):
+        service.serve(module.DESCRIPTOR.services_by_name[name], handlers)
+    # Accounts says who is an operator. A set-up made for release 0.1.0 does not say where accounts is.
+    if settings.accounts_address:
+        service.serve(
+            operator_pb2.DESCRIPTOR.services_by_name["MatchmakingOperatorService"],
+            OperatorHandlers(settings, service.clock, live, tickets),
+        )
 
 
 DEFINITION = Definition(

@@ -8,12 +8,14 @@ from taheet_platform.settings import ServiceSettings
 
 SEATS = range(2, 14)
 STAGES = range(1, 10)
+QUEUE_ID = "[a-z0-9][a-z0-9_-]{0,31}"
+MOST_QUEUES = 100
 
 
 class Queue(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,31}$")
+    id: str = Field(pattern=f"^{QUEUE_ID}$")
     seats: int = Field(ge=SEATS[0], le=SEATS[-1])
     stake: int = Field(ge=1, le=1_000_000_000)
     stages: int = Field(default=1, ge=STAGES[0], le=STAGES[-1])
@@ -23,6 +25,12 @@ class Queue(BaseModel):
     def cost(self) -> int:
         """What is held from each player."""
         return self.stake * self.stages
+
+
+def lowest_stake_first(queues: tuple[Queue, ...]) -> tuple[Queue, ...]:
+    if len({queue.id for queue in queues}) < len(queues):
+        raise ValueError("two queues have the same id")
+    return tuple(sorted(queues, key=lambda queue: queue.stake))
 
 
 DEFAULT_QUEUES = (
@@ -36,9 +44,9 @@ class MatchmakingSettings(ServiceSettings):
     queues: tuple[Queue, ...] = Field(
         DEFAULT_QUEUES,
         min_length=1,
-        max_length=100,
+        max_length=MOST_QUEUES,
         description="The Ranked queues, as a JSON list of objects with `id`, `seats` (2 to 13), `stake`, "
-        "`stages` (1 to 9) and `speed` (relaxed, normal or fast).",
+        "`stages` (1 to 9) and `speed` (relaxed, normal or fast). An operator can put others in their place.",
     )
     bots_after_seconds: float = Field(
         10, ge=0, le=86_400, description="The wait after which hard bots fill a table at the lowest stake."
@@ -77,9 +85,7 @@ class MatchmakingSettings(ServiceSettings):
     @field_validator("queues")
     @classmethod
     def _lowest_stake_first(cls, queues: tuple[Queue, ...]) -> tuple[Queue, ...]:
-        if len({queue.id for queue in queues}) < len(queues):
-            raise ValueError("two queues have the same id")
-        return tuple(sorted(queues, key=lambda queue: queue.stake))
+        return lowest_stake_first(queues)
 
     @property
     def ticket_tick_seconds(self) -> float:
@@ -95,7 +101,3 @@ class MatchmakingSettings(ServiceSettings):
     def sweep_seconds(self) -> float:
         """How often the absent are looked for."""
         return min(5, min(self.ticket_expiry_seconds, self.lounge_absence_seconds, self.rematch_seconds) / 4)
-
-    def bots_after_ms(self, queue: Queue) -> int | None:
-        """None for a queue that bots do not fill."""
-        return round(self.bots_after_seconds * 1000) if queue.stake <= self.queues[0].stake else None

@@ -35,7 +35,7 @@ STATEMENTS = "SELECT query, calls FROM pg_stat_statements WHERE query NOT LIKE '
 
 async def lounge(players):
     host, *guests = players
-    made = await host.host(seats=4)
+    made = await host.host(name="Load test", seats=4)
     await asyncio.gather(*(guest.join(made) for guest in guests))
     return (await host.on(made, "StartLounge")).room_id
 
@@ -109,6 +109,9 @@ async def measure(options, folder, nats_url, postgres):
                     took = await offer(story, replica, peers, bus, rate, options.seconds)
                     report(story.__name__, await used() - before, rate, took, options)
             await bus.close()
+        except Exception:
+            print(child.log.read_text()[-2000:], file=sys.stderr)
+            raise
         finally:
             await asyncio.to_thread(child.stop)
 

@@ -5,10 +5,14 @@ from contextlib import contextmanager
 
 import grpc
 import pytest
+from google.protobuf.message_factory import GetMessageClass
 from tests.matchmaking.stand_ins import TOKEN
+from tests.support.operator_log import AN_OPERATOR
 from tests.support.waiting import eventually
 
 from taheet_launcher.ports import free_port
+from taheet_matchmaking.queues.sweeper import TicketSweeper
+from taheet_matchmaking.seating.live_settings import LiveSettings
 from taheet_matchmaking.service import DEFINITION
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_matchmaking.storage.store import Store
@@ -18,9 +22,21 @@ from taheet_platform.ids import new_id
 from taheet_platform.peers import Peer, refusal_of
 from taheet_platform.refusals import Refusal
 from taheet_proto.api.v1.caller_pb2 import Caller
-from taheet_proto.matchmaking.v1 import lounge_pb2, matchmaking_pb2
-from taheet_proto.matchmaking.v1.lounge_pb2_grpc import LoungeServiceStub
-from taheet_proto.matchmaking.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from taheet_proto.matchmaking.v1 import (
+    internal_pb2,
+    lounge_pb2,
+    maintenance_pb2,
+    matchmaking_pb2,
+    operator_pb2,
+)
+from taheet_proto.platform.v1 import player_data_pb2
+
+METHODS = {
+    method.name: method
+    for module in (matchmaking_pb2, lounge_pb2, maintenance_pb2, operator_pb2, internal_pb2, player_data_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+}
 
 #: For tests with no race in them, whose PostgreSQL half can wait for `make verify`.
 POSTGRESQL_IS_SLOW = pytest.mark.parametrize(
@@ -53,15 +69,13 @@ class Replica:
         self.service = service
         self.store = service and Store(service)
         self.peer = Peer(f"127.0.0.1:{port}", TOKEN)
-        self._stubs = {
-            matchmaking_pb2: MatchmakingServiceStub(self.peer.channel),
-            lounge_pb2: LoungeServiceStub(self.peer.channel),
-        }
 
     @classmethod
     async def start(cls, stack, clock, **settings):
         settings = MatchmakingSettings(port=free_port(), service_token=TOKEN, **settings)
-        replica = cls(settings.port, await stack.enter_async_context(running(DEFINITION, settings, clock=clock)))
+        replica = cls(
+            settings.port, await stack.enter_async_context(running(DEFINITION, settings, clock=clock))
+        )
         stack.push_async_callback(replica.peer.close)
         return replica
 
@@ -70,8 +84,19 @@ class Replica:
         await self.service.close()
 
     def method(self, name, fields):
-        module = matchmaking_pb2 if hasattr(matchmaking_pb2, f"{name}Request") else lounge_pb2
-        return getattr(self._stubs[module], name), getattr(module, f"{name}Request")(**fields)
+        method, channel = METHODS[name], self.peer.channel
+        request, response = map(GetMessageClass, (method.input_type, method.output_type))
+        stub = (channel.unary_stream if method.server_streaming else channel.unary_unary)(
+            f"/{method.containing_service.full_name}/{name}", request.SerializeToString, response.FromString
+        )
+        return stub, request(**fields)
+
+    def ticket_sweeper(self, **other_settings):
+        settings = self.service.settings.model_copy(update=other_settings)
+        return TicketSweeper(self.store, settings, LiveSettings(self.store, settings))
+
+    def operator(self):
+        return Player(self, AN_OPERATOR)
 
     def player(self, name="Layla", **traits):
         return Player(self, Caller(player_id=new_id(), display_name=name, **traits))
@@ -146,3 +171,14 @@ class Player:
 
 async def seat_all(players, queue_id=""):
     return await asyncio.gather(*(player.seat(queue_id) for player in players))
+
+
+def names(lounge):
+    return [member.display_name for member in (*lounge.members, *lounge.invited)]
+
+
+async def played(peers, host, lounge):
+    room_id = (await host.on(lounge, "StartLounge")).room_id
+    peers.finish(room_id, announce=False)
+    await host.status()
+    return room_id

@@ -7,14 +7,19 @@ import asyncio
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
 
+from tests.support.operator_log import LocalOperatorLog
+
 from taheet_platform import serving
 from taheet_platform.clock import now_ms
 from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import internal_pb2 as accounts
+from taheet_proto.accounts.v1 import operator_log_pb2 as operator_log
+from taheet_proto.accounts.v1 import restrictions_pb2 as restrictions
 from taheet_proto.economy.v1 import economy_pb2
 from taheet_proto.economy.v1 import internal_pb2 as economy
 from taheet_proto.game.v1.game_pb2 import OUTCOME_FINISHED, MatchResult
 from taheet_proto.ranking.v1 import internal_pb2 as ranking
+from taheet_proto.table.v1 import fair_play_pb2 as fair_play
 from taheet_proto.table.v1 import internal_pb2 as table
 
 TOKEN = "the-tests-service-token"
@@ -23,6 +28,9 @@ DESCRIPTORS = [
     economy.DESCRIPTOR.services_by_name["EconomyInternalService"],
     ranking.DESCRIPTOR.services_by_name["RankingInternalService"],
     accounts.DESCRIPTOR.services_by_name["AccountInternalService"],
+    restrictions.DESCRIPTOR.services_by_name["RestrictionService"],
+    operator_log.DESCRIPTOR.services_by_name["OperatorLogService"],
+    fair_play.DESCRIPTOR.services_by_name["FairPlayInternalService"],
 ]
 
 
@@ -38,6 +46,12 @@ class StandIns:
         self.at_limit = set()
         self.accounts = {}
         self.account_changes = []
+        #: By who and whom: True for a block, False for a mute.
+        self.avoidances = {}
+        self.silenced, self.offensive = set(), set()
+        self.pairs_apart = []
+        self.operator_log = LocalOperatorLog()
+        self.begin_action, self.end_action = self.operator_log.begin_action, self.operator_log.end_action
         #: Answer FindPractice as a worker of release 0.1.0 does.
         self.released_table = False
         self.calls = Counter()
@@ -88,6 +102,14 @@ class StandIns:
         self.accounts[player_id] = how
         self.account_changes.append(("removals", {"player_id": player_id, "removed_at_ms": now_ms()} | how))
 
+    def restore(self, player_id, name):
+        self.accounts[player_id] = {"display_name": name}
+        self.account_changes.append(("restorations", {"player_id": player_id, "restored_at_ms": now_ms()}))
+
+    def silence(self, player_id, name):
+        self.silenced.add(player_id)
+        self.rename(player_id, name)
+
     def people_in(self, room_id):
         return {seat.player_id for seat in self.rooms[room_id].seats if seat.player_id}
 
@@ -126,6 +148,33 @@ class StandIns:
         for kind, change in self.account_changes[int(request.cursor or 0) :]:
             getattr(page, kind).add(**change)
         return page
+
+    def _get_restrictions(self, request):
+        asked = set(request.player_ids)
+        return restrictions.GetRestrictionsResponse(
+            silences=[{"player_id": each} for each in asked & self.silenced],
+            avoidances=[
+                {"player_id": who, "other_id": whom, "blocked": blocked}
+                for (who, whom), blocked in self.avoidances.items()
+                if {who, whom} <= asked
+            ],
+        )
+
+    def _check_title(self, request):
+        worded = "OFFENSIVE" if request.title in self.offensive else "ALLOWED"
+        verdict = "SILENCED" if request.player_id in self.silenced else worded
+        return restrictions.CheckTitleResponse(verdict=f"TITLE_VERDICT_{verdict}")
+
+    def _list_pairs_apart(self, request):
+        """One pair to a page."""
+        at, version = int(request.page_token or 0), str(self.pairs_apart)
+        if request.known_version == version:
+            return fair_play.ListPairsApartResponse(unchanged=True, version=version)
+        return fair_play.ListPairsApartResponse(
+            pairs=[{"first_player_id": a, "second_player_id": b} for a, b in self.pairs_apart[at : at + 1]],
+            next_page_token=str(at + 1) if self.pairs_apart[at + 1 :] else "",
+            version=version,
+        )
 
     def _list_results(self, request):
         return table.ListResultsResponse(

@@ -62,6 +62,27 @@ def test_tables_are_full_apart_and_inside_a_window_and_no_more_could_be_made(ent
     assert all(len(in_reach(player, left)) < seats for player in left)
 
 
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(
+    st.lists(st.integers(1400, 1600), max_size=30),
+    st.sets(st.tuples(st.integers(0, 12), st.integers(13, 35))),
+    st.integers(2, 6),
+)
+def test_flagged_pairs_never_meet_and_nobody_is_left_behind_for_it(ratings, pairs, seats):
+    waiting, apart = [Waiting(str(n), rating, n, player_id=n) for n, rating in enumerate(ratings)], {}
+    for first, second in pairs:
+        apart.setdefault(first, set()).add(second)
+        apart.setdefault(second, set()).add(first)
+    tables = group(waiting, seats, WINDOW, 9_000, bots_after_ms=0, apart=apart)
+    assert sorted(player for table in tables for player in table) == sorted(waiting)
+    assert not pairs & {(a.player_id, b.player_id) for table in tables for a in table for b in table}
+
+
+def test_a_flagged_player_who_was_passed_over_is_next():
+    waiting = [Waiting(name, 1500 + since, since, player_id=name) for since, name in enumerate("abcde")]
+    assert names(group(waiting, 2, WINDOW, 10, apart={"a": {"b"}, "b": {"a"}})) == [["a", "c"], ["b", "d"]]
+
+
 def test_seats_are_random():
     ticket, rng = Ticket("ticket", Player("id", "name"), DEFAULT_QUEUES[0], 1500, True, 0), random.Random(1)
     assert {ranked_room("room", [ticket], rng).seats.index(ticket.player) for _ in range(50)} == {0, 1, 2, 3}

@@ -2,6 +2,7 @@ import pytest
 from tests.matchmaking.replicas import refused
 
 from taheet_matchmaking.lounges.lounge import FundsNeeded, Lounge, LoungeState, Terms
+from taheet_matchmaking.seating import restrictions
 from taheet_matchmaking.seating.room import BotLevel, Funds, Player, RoomState, RoomStatus, StakeRefusal
 
 ALI, BADR, DANA = (Player(name, name, registered=True) for name in ("ali", "badr", "dana"))
@@ -210,3 +211,10 @@ def test_a_friend_waits_only_so_long_for_a_host_who_is_away():
     assert joined.leave("badr").drop_absent(seen, 501, 0).host_away
     handed_on = joined.drop_absent(seen, 501, 0)
     assert (handed_on.people, handed_on.host_id, handed_on.host_away) == (["badr"], "badr", False)
+
+
+def test_no_question_about_blocks_is_split_or_too_large():
+    groups = [{f"{page} {host}" for host in range(101)} for page in range(25)]
+    packs = list(restrictions._packed(groups))
+    assert [len(pack) for pack in packs] == [909, 909, 707]
+    assert all(any(group <= pack for pack in packs) for group in groups)

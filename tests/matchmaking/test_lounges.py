@@ -8,7 +8,6 @@ from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused, seat_all
 from tests.support.waiting import eventually
 
 from taheet_matchmaking.lounges.sweeper import LoungeSweeper
-from taheet_matchmaking.queues.sweeper import TicketSweeper
 from taheet_matchmaking.storage import schema
 from taheet_platform import event_tables
 from taheet_platform.feeds import PLAYER_REMOVED
@@ -201,7 +200,7 @@ async def test_tidying_forgets_what_is_over_and_keeps_what_runs(start, peers, cl
     await host.on(await host.host(), "LeaveLounge")
     withdrawn = await waiter.queue("classic")
     store, settings = replica.store, replica.service.settings
-    upgraded = TicketSweeper(store, settings.model_copy(update={"queues": settings.queues[:2]}))
+    upgraded = replica.ticket_sweeper(queues=settings.queues[:2])
     clock.skipped = 61
     await upgraded.sweep()
     assert (await waiter.outcome(withdrawn)).refusal == reason_pb2.REASON_QUEUE_NOT_FOUND

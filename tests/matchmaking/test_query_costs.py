@@ -13,7 +13,6 @@ from tests.matchmaking.replicas import seat_all
 
 from taheet_matchmaking.lounges import sweeper as lounge_sweeper
 from taheet_matchmaking.queues import line
-from taheet_matchmaking.queues.sweeper import TicketSweeper
 from taheet_matchmaking.seating.places import forget_old_lapses
 from taheet_matchmaking.seating.renames import forget_old_names
 from taheet_matchmaking.storage import schema
@@ -36,6 +35,9 @@ async def story(replica, peers, clock):
     lounge = await pest.join(await friend.join(await host.host()))
     await host.on(lounge, "RemoveMember", member_id=pest.id)
     await friend.call("GetLounge", code=lounge.code)
+    await host.call("ExportPlayerData", player_id=host.id)
+    await replica.operator().call("GetQueueWaitChart")
+    peers.remove(pest.id, deleted=True)
     peers.rename(friend.id, "Badr")
     await host.sees(lounge, lambda now: now.members[1].display_name == "Badr")
     peers.finish((await host.on(lounge, "StartLounge")).room_id)
@@ -49,7 +51,7 @@ async def story(replica, peers, clock):
     await waiter.status_when(lambda status: status.HasField("lapse"))
     clock.skipped = 4 * 3600
     store, settings = replica.store, replica.service.settings
-    await TicketSweeper(store, settings).tidy()
+    await replica.ticket_sweeper().tidy()
     await lounge_sweeper.LoungeSweeper(store, settings).tidy()
     await forget_old_lapses(store), await forget_old_names(store)
 
@@ -80,7 +82,13 @@ async def fill(database, numbers, now_ms):
             # Every open Lounge is newer than every one in play, and so lies in the way of a list of those.
             times = {"created_at_ms": number + (state == "open") * now_ms, "changed_at_ms": later + number}
             add(
-                schema.LOUNGES, lounge_id=key, code=key, state=state, list="public" if live else None, **times
+                schema.LOUNGES,
+                lounge_id=key,
+                code=key,
+                state=state,
+                title_by=key,
+                list="public" if live else None,
+                **times,
             )
             if live:
                 add(schema.PLACES, player_id=key, lounge_id=key, seen_at_ms=later)
@@ -89,6 +97,8 @@ async def fill(database, numbers, now_ms):
         add(schema.PAST_PLAYERS, player_id=key, lounge_id=key)
         add(schema.FORMER_CODES, code=key, lounge_id=key)
         add(schema.LAPSES, player_id=key, at_ms=later)
+        add(schema.LIVE_SETTINGS, version=number)
+        add(schema.QUEUE_WAITS, day=number)
         add(schema.NEW_NAMES, player_id=key, changed_at_ms=later)
     async with database.write() as connection:
         for table in schema.METADATA.sorted_tables:

@@ -8,7 +8,6 @@ from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused, seat_all
 from tests.support.waiting import eventually
 
 from taheet_matchmaking.queues import line, matcher
-from taheet_matchmaking.queues.sweeper import TicketSweeper
 from taheet_platform.ids import new_id
 from taheet_platform.refusals import Common
 from taheet_proto.game.v1 import game_pb2 as game
@@ -229,8 +228,7 @@ async def test_only_a_status_asked_for_in_person_keeps_a_ticket(start):
 async def test_after_an_outage_players_get_the_full_time_to_come_back(replica, clock):
     player = replica.player()
     ticket = await player.queue()
-    settings = replica.service.settings.model_copy(update={"ticket_expiry_seconds": 22})
-    sweeper, states = TicketSweeper(replica.store, settings), []
+    sweeper, states = replica.ticket_sweeper(ticket_expiry_seconds=22), []
     for clock.skipped in range(600, 630, 5):
         await sweeper.sweep()
         states.append((await player.call("CreateTicket", ticket_id=ticket.ticket_id)).ticket.state)

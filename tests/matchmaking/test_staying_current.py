@@ -3,8 +3,7 @@
 import json
 
 import nats
-import pytest
-from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused
+from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, names, played, refused
 from tests.support.waiting import eventually
 
 from taheet_matchmaking.lounges.sweeper import LoungeSweeper
@@ -16,17 +15,6 @@ from taheet_proto.matchmaking.v1 import lounge_pb2 as pb
 from taheet_proto.matchmaking.v1 import reason_pb2
 
 pytestmark = POSTGRESQL_IS_SLOW
-
-
-def names(lounge):
-    return [member.display_name for member in (*lounge.members, *lounge.invited)]
-
-
-async def played(peers, host, lounge):
-    room_id = (await host.on(lounge, "StartLounge")).room_id
-    peers.finish(room_id, announce=False)
-    await host.status()
-    return room_id
 
 
 async def sweep_after(replica, clock, seconds):
@@ -167,25 +155,6 @@ async def test_a_new_name_shows_everywhere_and_an_old_token_does_not_bring_the_o
     assert {seat.display_name for seat in room.seats} == {"omar", "Omar (2)"}
 
 
-@pytest.mark.parametrize("when", ["waiting", "playing", "finished"])
-async def test_a_deleted_players_name_is_left_in_no_table(replica, peers, when):
-    host, friend = replica.player("Zubaida"), replica.player("Omar")
-    lounge = await friend.join(await host.host())
-    if when == "playing":
-        lounge = await host.on(lounge, "StartLounge")
-    elif when == "finished":
-        await played(peers, host, lounge)
-    peers.remove(host.id, deleted=True)
-    await friend.sees(lounge, lambda now: "Zubaida" not in names(now))
-    assert "Zubaida" not in str(
-        [await replica.store.read(each.select()) for each in schema.METADATA.tables.values()]
-    )
-    if when == "playing":
-        peers.finish(lounge.room_id)
-    left = await friend.sees(lounge, lambda now: len(now.members) == 1)
-    assert (left.host_id, left.settings.name) == (friend.id, "Omar")
-
-
 async def test_a_ban_that_was_lifted_before_it_was_read_evicts_nobody(replica, peers):
     host, pardoned, banned = replica.players(3)
     lounge = await banned.join(await pardoned.join(await host.host()))
@@ -203,7 +172,7 @@ async def test_a_lounge_as_release_0_1_0_writes_it_goes_on(replica, peers):
     await host.on(lounge, "Rematch")
     (row,) = await replica.store.read(schema.LOUNGES.select())
     document = json.loads(row.document)
-    del document["last_room_id"], document["host_away"], document["awaited_since_ms"]
+    del document["last_room_id"], document["host_away"], document["awaited_since_ms"], document["title_by"]
     for member in document["members"] + document["invited"]:
         del member["number"], member["evicted"]
     async with replica.store.database.write() as connection:

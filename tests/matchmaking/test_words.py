@@ -10,6 +10,7 @@ from taheet_economy.settings import EconomySettings
 from taheet_matchmaking.api.messages import read_title
 from taheet_matchmaking.lounges.codes import Address, new_code, read_address, show_code
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.live_settings import LiveSettings
 from taheet_matchmaking.seating.room import StakeRefusal
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_proto.matchmaking.v1 import reason_pb2
@@ -86,7 +87,8 @@ def test_a_new_player_can_afford_every_default_queue_and_a_broke_one_the_first()
 def test_queues_are_read_from_the_environment_and_bots_fill_only_the_lowest_stake(monkeypatch):
     monkeypatch.setenv("TAHEET_QUEUES", '[{"id":"b","seats":13,"stake":9},{"id":"a","seats":2,"stake":5}]')
     settings = MatchmakingSettings(service_token=TOKEN)
-    assert [(queue.id, settings.bots_after_ms(queue)) for queue in settings.queues] == [
+    live = LiveSettings(None, settings)
+    assert [(queue.id, live.bots_after_ms(queue)) for queue in live.queues] == [
         ("a", 10_000),
         ("b", None),
     ]

@@ -7,7 +7,6 @@ from taheet_matchmaking.api.messages import LOUNGE_STATES, lounge_message, playe
 from taheet_matchmaking.lounges.codes import Address, read_address
 from taheet_matchmaking.lounges.lounge import LoungeState
 from taheet_matchmaking.lounges.lounges import Lounges, Rule
-from taheet_matchmaking.lounges.rows import listed_lounges
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.peers import BOT_LEVELS
 from taheet_matchmaking.seating.room import BotLevel
@@ -34,18 +33,17 @@ class LoungeHandlers:
 
     async def create_lounge(self, request: pb.CreateLoungeRequest, caller: Caller) -> pb.CreateLoungeResponse:
         lounge_id = checked_id("lounge_id", request.lounge_id)
-        terms = read_terms(request.settings, self._settings.lounge_max_stake)
+        terms = read_terms(request.settings, self._settings.lounge_max_stake, player_of(caller))
         lounge = await self._lounges.create(player_of(caller), lounge_id, terms)
         return pb.CreateLoungeResponse(lounge=lounge_message(lounge, caller.player_id))
 
     async def list_lounges(self, request: pb.ListLoungesRequest, caller: Caller) -> pb.ListLoungesResponse:
         size, before = page_size(request.page_size), read_page_token(request.page_token, int, str)
         state = read_enum("state", request.state, _LISTED, None)
-        found = await listed_lounges(self._lounges.store, state, before, size + 1, load_test=caller.load_test)
-        page = found[:size]
+        page, more = await self._lounges.finder.listed(player_of(caller), state, before, size)
         return pb.ListLoungesResponse(
             lounges=[lounge_message(lounge, caller.player_id) for lounge in page],
-            next_page_token=page_token(page[-1].created_at_ms, page[-1].lounge_id) if found[size:] else "",
+            next_page_token=page_token(*more) if more else "",
         )
 
     async def get_lounge(self, request: pb.GetLoungeRequest, caller: Caller) -> pb.GetLoungeResponse:
@@ -54,13 +52,9 @@ class LoungeHandlers:
         return pb.GetLoungeResponse(lounge=lounge_message(lounge, caller.player_id, address.code))
 
     async def join_lounge(self, request: pb.JoinLoungeRequest, caller: Caller) -> pb.JoinLoungeResponse:
+        address = self._address(request.lounge_id, request.code, caller)
         wager = (request.accepted_stake, request.accepted_stages)
-        lounge = await self._lounges.change(
-            player_of(caller),
-            self._address(request.lounge_id, request.code, caller),
-            lambda it, call: it.join(call.player, wager, call.funds, call.now_ms),
-            entering=True,
-        )
+        lounge = await self._lounges.join(player_of(caller), address, wager)
         return pb.JoinLoungeResponse(lounge=lounge_message(lounge, caller.player_id))
 
     async def watch_lounge(
@@ -70,7 +64,9 @@ class LoungeHandlers:
             address = self._address(request.lounge_id, request.code, caller)
         else:
             address = Address(checked_id("lounge_id", request.lounge_id))
-        lounge_id, shown = await self._lounges.locate(address), 0
+        visiting, lounge_id, shown = request.as_visitor or request.code, address.lounge_id, 0
+        if visiting:
+            lounge_id = (await self._lounges.finder.find(player_of(caller), address)).lounge_id
         async with aclosing(
             self._lounges.watchers.follow(lounge_id, self._settings.lounge_tick_seconds)
         ) as versions:
@@ -80,7 +76,7 @@ class LoungeHandlers:
                         break
                     yield pb.WatchLoungeResponse(lounge=lounge_message(version, caller.player_id))
                     return
-                if request.as_visitor or request.code:
+                if visiting:
                     version.require_visible(player_of(caller), address.code)
                 else:
                     version.require_known(caller.player_id)
@@ -94,11 +90,11 @@ class LoungeHandlers:
         raise Refusal(Reason.LOUNGE_NOT_FOUND)
 
     async def update_lounge(self, request: pb.UpdateLoungeRequest, caller: Caller) -> pb.UpdateLoungeResponse:
-        terms = read_terms(request.settings, self._settings.lounge_max_stake)
-        lounge = await self._change(
-            request.lounge_id, caller, lambda it, call: it.update(call.player, terms, call.funds)
+        terms = read_terms(request.settings, self._settings.lounge_max_stake, player_of(caller))
+        lounge = await self._lounges.update(
+            player_of(caller), checked_id("lounge_id", request.lounge_id), terms
         )
-        return pb.UpdateLoungeResponse(lounge=lounge)
+        return pb.UpdateLoungeResponse(lounge=lounge_message(lounge, caller.player_id))
 
     async def accept_stake(self, request: pb.AcceptStakeRequest, caller: Caller) -> pb.AcceptStakeResponse:
         wager = (request.stake, request.stages)
@@ -134,19 +130,14 @@ class LoungeHandlers:
 
     async def rematch(self, request: pb.RematchRequest, caller: Caller) -> pb.RematchResponse:
         keep_ms = round(self._settings.rematch_seats_seconds * 1000)
-        lounge = await self._change(
-            request.lounge_id,
-            caller,
-            lambda it, call: it.rematch(call.player, call.funds, call.now_ms, keep_ms),
-            entering=True,
+        lounge = await self._lounges.rematch(
+            player_of(caller), checked_id("lounge_id", request.lounge_id), keep_ms
         )
-        return pb.RematchResponse(lounge=lounge)
+        return pb.RematchResponse(lounge=lounge_message(lounge, caller.player_id))
 
-    async def _change(
-        self, lounge_id: str, caller: Caller, rule: Rule, *, entering: bool = False
-    ) -> pb.Lounge:
+    async def _change(self, lounge_id: str, caller: Caller, rule: Rule) -> pb.Lounge:
         address = Address(checked_id("lounge_id", lounge_id))
-        lounge = await self._lounges.change(player_of(caller), address, rule, entering=entering)
+        lounge = await self._lounges.change(player_of(caller), address, rule)
         return lounge_message(lounge, caller.player_id)
 
     def _address(self, lounge_id: str, code: str, caller: Caller) -> Address:

@@ -13,6 +13,7 @@ from taheet_matchmaking.practice import Practice, practice_room
 from taheet_matchmaking.queues.ticket import Ticket, TicketState
 from taheet_matchmaking.queues.ticket_queue import TicketQueue, own
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.live_settings import LiveSettings
 from taheet_matchmaking.seating.peers import BOT_LEVELS, SPEEDS
 from taheet_matchmaking.seating.presence import Presence
 from taheet_matchmaking.seating.room import BotLevel, Speed
@@ -31,6 +32,7 @@ _UINT32_MAX = 2**32 - 1
 @dataclass(frozen=True)
 class MatchmakingHandlers:
     settings: MatchmakingSettings
+    live: LiveSettings
     clock: Clock
     practice: Practice
     tickets: TicketQueue
@@ -58,8 +60,8 @@ class MatchmakingHandlers:
             raise invalid("page_token", "is not one that this list gave out")
         end = start + page_size(request.page_size)
         return pb.ListQueuesResponse(
-            queues=[self._queue(queue, caller) for queue in self.settings.queues[start:end]],
-            next_page_token=page_token(end) if end < len(self.settings.queues) else "",
+            queues=[self._queue(queue, caller) for queue in self.live.queues[start:end]],
+            next_page_token=page_token(end) if end < len(self.live.queues) else "",
         )
 
     async def create_ticket(self, request: pb.CreateTicketRequest, caller: Caller) -> pb.CreateTicketResponse:
@@ -88,7 +90,10 @@ class MatchmakingHandlers:
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
         status = await self.statuses.of(caller.player_id, passive=request.passive)
-        response = pb.GetStatusResponse(practice_room_id=status.practice_room_id)
+        response = pb.GetStatusResponse(
+            practice_room_id=status.practice_room_id,
+            maintenance=messages.maintenance_message(self.live.maintenance),
+        )
         ticket, lounge = status.ticket, status.lounge
         if ticket and ticket.state is TicketState.SEATED:
             response.room_id, response.room_kind = ticket.room_id or "", RoomKind.RANKED.number
@@ -114,17 +119,8 @@ class MatchmakingHandlers:
         return response
 
     def _queue(self, queue: Queue, caller: Caller) -> pb.Queue:
-        bots_after_ms = self.settings.bots_after_ms(queue)
-        return pb.Queue(
-            queue_id=queue.id,
-            seats=queue.seats,
-            stake=queue.stake,
-            stages=queue.stages,
-            speed=SPEEDS[Speed(queue.speed)],
-            bots_fill=bots_after_ms is not None,
-            bots_after_ms=bots_after_ms or 0,
-            waiting=self.tickets.matcher.waiting_in(queue, load_test=caller.load_test),
-        )
+        waiting = self.tickets.matcher.waiting_in(queue, load_test=caller.load_test)
+        return messages.queue_message(queue, self.live.bots_after_ms(queue), waiting)
 
     def _ticket(self, ticket: Ticket) -> pb.Ticket:
         waited_ms = min(
@@ -144,7 +140,8 @@ class MatchmakingHandlers:
                 1, self.tickets.matcher.waiting_in(ticket.queue, load_test=ticket.player.load_test)
             )
             message.rating_window = min(self.tickets.matcher.window.after(waited_ms), _UINT32_MAX)
-            bots_after_ms = self.settings.bots_after_ms(ticket.queue)
-            if bots_after_ms is not None and ticket.may_meet_bots:
+            message.paused = self.live.maintenance is not None
+            bots_after_ms = self.live.bots_after_ms(ticket.queue)
+            if bots_after_ms is not None and ticket.may_meet_bots and not message.paused:
                 message.bots_at_ms = ticket.created_at_ms + bots_after_ms
         return message

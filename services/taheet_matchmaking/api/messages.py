@@ -1,4 +1,4 @@
-"""Requests checked and read into matchmaking's own words, and Lounges written out for their reader."""
+"""Requests checked and read into matchmaking's own words, and answers written out for their reader."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -8,17 +8,19 @@ from taheet_matchmaking.lounges.codes import show_code
 from taheet_matchmaking.lounges.lounge import Lounge, LoungeState, Terms
 from taheet_matchmaking.lounges.members import Member
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.live_settings import Maintenance
 from taheet_matchmaking.seating.peers import BOT_LEVELS, SPEEDS
 from taheet_matchmaking.seating.room import Player, Speed, StakeRefusal
-from taheet_matchmaking.settings import SEATS, STAGES
+from taheet_matchmaking.settings import SEATS, STAGES, Queue
 from taheet_platform.refusals import invalid
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.game.v1 import game_pb2
-from taheet_proto.matchmaking.v1 import lounge_pb2, reason_pb2
+from taheet_proto.matchmaking.v1 import lounge_pb2, maintenance_pb2, matchmaking_pb2, reason_pb2
 
 Word = TypeVar("Word")
 
 LONGEST_TITLE = 40
+CLOCKED_SPEEDS = {speed: number for speed, number in SPEEDS.items() if speed is not Speed.INSTANT}
 LOUNGE_STATES = {state: lounge_pb2.LoungeState.Value(f"LOUNGE_STATE_{state.name}") for state in LoungeState}
 
 
@@ -50,13 +52,14 @@ def read_title(typed: str) -> str:
         raise invalid("settings.name", str(error)) from None
 
 
-def read_terms(settings: lounge_pb2.LoungeSettings, max_stake: int) -> Terms:
-    speeds = {speed: number for speed, number in SPEEDS.items() if speed is not Speed.INSTANT}
+def read_terms(settings: lounge_pb2.LoungeSettings, max_stake: int, host: Player) -> Terms:
+    title = read_title(settings.name)
     return Terms(
-        read_title(settings.name),
+        # Clients send back the title that they were shown, and a name is no title to be checked.
+        "" if title == host.name else title,
         read_seats("settings.seats", settings.seats),
         read_stages("settings.stages", settings.stages),
-        read_enum("settings.speed", settings.speed, speeds, Speed.NORMAL),
+        read_enum("settings.speed", settings.speed, CLOCKED_SPEEDS, Speed.NORMAL),
         _within("settings.stake", settings.stake, range(max_stake + 1)),
         settings.listed,
         settings.spectators_allowed,
@@ -65,6 +68,27 @@ def read_terms(settings: lounge_pb2.LoungeSettings, max_stake: int) -> Terms:
 
 def reason_of(refusal: Reason | StakeRefusal | None) -> reason_pb2.Reason.ValueType:
     return reason_pb2.Reason.Value(f"REASON_{refusal.name}") if refusal else reason_pb2.REASON_UNSPECIFIED
+
+
+def maintenance_message(maintenance: Maintenance | None) -> maintenance_pb2.Maintenance | None:
+    if maintenance is None:
+        return None
+    return maintenance_pb2.Maintenance(
+        since_ms=maintenance.since_ms, expected_end_ms=maintenance.expected_end_ms
+    )
+
+
+def queue_message(queue: Queue, bots_after_ms: int | None, waiting: int) -> matchmaking_pb2.Queue:
+    return matchmaking_pb2.Queue(
+        queue_id=queue.id,
+        seats=queue.seats,
+        stake=queue.stake,
+        stages=queue.stages,
+        speed=SPEEDS[Speed(queue.speed)],
+        bots_fill=bots_after_ms is not None,
+        bots_after_ms=bots_after_ms or 0,
+        waiting=waiting,
+    )
 
 
 def lounge_message(lounge: Lounge, reader_id: str, given_code: str = "") -> lounge_pb2.Lounge:

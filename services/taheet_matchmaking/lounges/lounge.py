@@ -9,7 +9,7 @@ by its fields' names. An older replica drops the fields that it does not know, s
 default with which the rules still hold.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -75,6 +75,8 @@ class Lounge:
     # The host was alone and stopped watching; and since when someone has waited for them.
     host_away: bool = False
     awaited_since_ms: int = 0
+    # Who typed the title. Release 0.1.0 does not say.
+    title_by: str = ""
 
     @classmethod
     def create(
@@ -82,8 +84,10 @@ class Lounge:
     ) -> "Lounge":
         _check_stake(host.registered, terms, funds, consenting=True)
         member = Member(host.player_id, host.name, host.registered, consents=True, number=1)
-        terms = replace(terms, name=terms.name or host.name)
-        return cls(lounge_id, code, terms, host.player_id, host.player_id, (member,), now_ms, host.load_test)
+        lounge = cls(
+            lounge_id, code, terms, host.player_id, host.player_id, (member,), now_ms, host.load_test
+        )
+        return lounge._titled(terms.name)
 
     @property
     def people(self) -> list[str]:
@@ -103,6 +107,15 @@ class Lounge:
     def on_list(self) -> bool:
         watchable = self.state is LoungeState.PLAYING and self.terms.spectators_allowed
         return self.terms.listed and (watchable or (self.state is LoungeState.OPEN and not self.host_away))
+
+    @property
+    def has_typed_title(self) -> bool:
+        return self.terms.name != self._host_name
+
+    @property
+    def author_id(self) -> str:
+        """Who answers for the title."""
+        return self.title_by or self.host_id
 
     def member(self, member_id: str) -> Member | None:
         return next((each for each in (*self.members, *self.invited) if each.member_id == member_id), None)
@@ -154,7 +167,9 @@ class Lounge:
         self._require_open()
         if terms.seats < len(self.members):
             raise Refusal(Reason.SEATS_TAKEN)
-        changed = replace(self, terms=replace(terms, name=terms.name or self._host_name))
+        changed = replace(self, terms=terms)
+        if terms.name != self.terms.name:
+            changed = changed._titled(terms.name)
         if terms.wager == self.terms.wager:
             return changed
         if terms.stake and len(self.people) < len(self.members):
@@ -220,7 +235,7 @@ class Lounge:
         """Nothing is kept that names a player, as their account may be deleted."""
         terms = replace(self.terms, name="")
         closed = replace(self, state=LoungeState.CLOSED, terms=terms, host_id="", host_away=False)
-        return replace(closed, members=(), invited=())
+        return replace(closed, members=(), invited=(), title_by="")
 
     def rename(self, player_id: str, name: str) -> "Lounge":
         member = self.member(player_id)
@@ -228,12 +243,18 @@ class Lounge:
             return self
         return self._with_member(replace(member, name=name, number=0))
 
+    def take_down_title(self, player_id: str) -> "Lounge":
+        """If it is theirs, or may be."""
+        authors = (self.title_by,) if self.title_by else (self.founder_id, self.host_id)
+        return self._titled("") if player_id in authors else self
+
     def evict(self, player_id: str) -> "Lounge":
-        """A banned or deleted player leaves, as soon as no match needs their seat."""
-        member = self.member(player_id)
+        """A banned or deleted player's name and title go at once, and they when no match needs their seat."""
+        lounge = self.take_down_title(player_id).rename(player_id, "")
+        member = lounge.member(player_id)
         if member and player_id in self.people and self.state in (LoungeState.STARTING, LoungeState.PLAYING):
-            return self._with_member(replace(member, evicted=True))
-        return self.leave(player_id)
+            return lounge._with_member(replace(member, evicted=True))
+        return lounge.leave(player_id)
 
     def drop_absent(
         self, seen_at_ms: Mapping[str, int], absent_before_ms: int, link_from_ms: int
@@ -287,6 +308,7 @@ class Lounge:
             lounge_id=self.lounge_id,
             traces=traces,
             bot_numbers={seat: m.number for seat, m in enumerate(members) if m.bot and m.number != seat + 1},
+            author_id=self.author_id,
         )
 
     def after(self, status: RoomStatus) -> "Lounge":
@@ -308,16 +330,26 @@ class Lounge:
             lounge = lounge.leave(member.member_id) if member.evicted else lounge
         return lounge
 
-    def rematch(self, player: Player, funds: Funds | None, now_ms: int, keep_seats_ms: int) -> "Lounge":
+    def rematch(
+        self,
+        player: Player,
+        funds: Funds | None,
+        now_ms: int,
+        keep_seats_ms: int,
+        blocks: Container[tuple[str, str]] = (),
+    ) -> "Lounge":
+        """`blocks` says who has blocked whom. A host invites nobody whom they have blocked."""
         player_id = player.player_id
         self.require_known(player_id, Reason.NO_REMATCH)
         if player_id in self.occupants:
             self._require_no_match()
             return self
+        if (self.host_id, player_id) in blocks:
+            raise Refusal(Reason.NO_REMATCH)
         lounge = self
         if self.state is LoungeState.FINISHED:
             bots = tuple(member for member in self.members if member.bot)
-            people = tuple(member for member in self.members if not member.bot)
+            people = tuple(m for m in self.members if not m.bot and (player_id, m.member_id) not in blocks)
             lounge = replace(
                 self,
                 state=LoungeState.OPEN,
@@ -337,8 +369,14 @@ class Lounge:
         if host_id:
             lounge = replace(lounge, host_id=host_id, host_away=False)
         if self.terms.name == self._host_name != lounge._host_name:
-            lounge = replace(lounge, terms=replace(self.terms, name=lounge._host_name))
+            lounge = lounge._titled("")
         return lounge
+
+    def _titled(self, title: str) -> "Lounge":
+        """With a title by its host, or else with their name."""
+        typed = title not in ("", self._host_name)
+        terms = replace(self.terms, name=title or self._host_name)
+        return replace(self, terms=terms, title_by=self.host_id if typed else "")
 
     @property
     def _host_name(self) -> str:

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from taheet_matchmaking.batches import batched
 from taheet_matchmaking.lounges.codes import Address, new_code
+from taheet_matchmaking.lounges.finder import LoungeFinder, visible
 from taheet_matchmaking.lounges.lounge import FundsNeeded, Lounge, LoungeState, Terms
-from taheet_matchmaking.lounges.rows import LoungeRows, find_code, past_lounges
+from taheet_matchmaking.lounges.rows import LoungeRows, past_lounges, titled_lounges
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.claims import Claims
 from taheet_matchmaking.seating.commands import Commands
 from taheet_matchmaking.seating.organiser import RoomNews
-from taheet_matchmaking.seating.places import Place
+from taheet_matchmaking.seating.places import Place, read_places
 from taheet_matchmaking.seating.renames import NewNames
+from taheet_matchmaking.seating.restrictions import Restrictions
 from taheet_matchmaking.seating.room import Funds, Player, RoomState
 from taheet_matchmaking.seating.seating import Seating
 from taheet_matchmaking.storage.transaction import Transaction
@@ -45,6 +47,8 @@ class Lounges:
         self.watchers = Watchers(
             service, self.store, "lounge", LoungeRows, at_rest=lambda it: it.state is LoungeState.PLAYING
         )
+        self._restrictions = Restrictions(service)
+        self.finder = LoungeFinder(service, self.store, self._restrictions)
         self._service = service
         self._seating = seating
         self._commands = Commands(service, seating, LoungeRows)
@@ -52,11 +56,16 @@ class Lounges:
         self.store.on_change(Lounge, lambda lounge: self.watchers.publish(lounge.lounge_id, lounge))
 
     async def create(self, host: Player, lounge_id: str, terms: Terms) -> Lounge:
+        objection = await self._restrictions.objection_to(terms.name, host.player_id)
+
         def apply(rows: LoungeRows, context: Context) -> Lounge:
             if known := rows.get(lounge_id):
                 if known.founder_id != host.player_id or host.player_id not in known.known:
                     raise Refusal(Reason.ID_IN_USE)
                 return known
+            self._seating.live.require_no_maintenance()
+            if objection:
+                raise objection
             rows.places.require_free(host.player_id)
             return rows.put(
                 Lounge.create(lounge_id, self._new_code(), context.player, terms, context.funds, rows.now_ms)
@@ -64,16 +73,38 @@ class Lounges:
 
         return await self._run(host, lounge_id, apply, entering=True)
 
-    async def locate(self, address: Address) -> str:
-        """The Lounge's id."""
-        if lounge_id := address.lounge_id or await find_code(self.store, address.code):
-            return lounge_id
-        raise Refusal(Reason.LOUNGE_NOT_FOUND)
+    async def update(self, host: Player, lounge_id: str, terms: Terms) -> Lounge:
+        objection = await self._restrictions.objection_to(terms.name, host.player_id)
+
+        def rule(lounge: Lounge, context: Context) -> Lounge:
+            changed = lounge.update(context.player, terms, context.funds)
+            if objection and terms.name != lounge.terms.name:
+                raise objection
+            return changed
+
+        return await self.change(host, Address(lounge_id), rule)
+
+    async def join(self, player: Player, address: Address, wager: tuple[int, int]) -> Lounge:
+        found = await self.finder.find(player, address)
+        return await self.change(
+            player,
+            Address(found.lounge_id, address.code),
+            lambda lounge, call: lounge.join(call.player, wager, call.funds, call.now_ms),
+            entering=True,
+        )
+
+    async def rematch(self, player: Player, lounge_id: str, keep_seats_ms: int) -> Lounge:
+        found = visible((await self.watchers.read([lounge_id])).get(lounge_id), player)
+        blocks = await self._restrictions.blocks_among(found.known)
+        return await self.change(
+            player,
+            Address(lounge_id),
+            lambda lounge, call: lounge.rematch(call.player, call.funds, call.now_ms, keep_seats_ms, blocks),
+            entering=True,
+        )
 
     async def show(self, player: Player, address: Address) -> Lounge:
-        lounge_id = await self.locate(address)
-        lounge = _visible((await self.watchers.read([lounge_id])).get(lounge_id), player, address.code)
-        return await self.attend(lounge, player.player_id)
+        return await self.attend(await self.finder.find(player, address), player.player_id)
 
     async def attend(self, lounge: Lounge, player_id: str) -> Lounge:
         """The player is looking at the Lounge, so any seat that they have in it is kept."""
@@ -94,11 +125,14 @@ class Lounges:
         entering: bool = False,
         lapse: Reason | None = None,
     ) -> Lounge:
-        """`entering` says that the rule may give the player a seat; `lapse` is told to any who lose one."""
-        lounge_id = await self.locate(address)
+        """`entering` says that the rule may give the player a seat; `lapse` is told to any who lose one.
+
+        `address` has the Lounge's id, and also its code if the player came by that.
+        """
+        lounge_id = address.lounge_id
 
         def apply(rows: LoungeRows, context: Context) -> Lounge:
-            return rows.put(rule(_visible(rows.get(lounge_id), player, address.code), context), lapse)
+            return rows.put(rule(visible(rows.get(lounge_id), player, address.code), context), lapse)
 
         return await self.attend(
             await self._run(player, lounge_id, apply, entering=entering), player.player_id
@@ -123,11 +157,12 @@ class Lounges:
         traces = tracing.current()
 
         def claim(rows: LoungeRows) -> Lounge:
-            before = _visible(rows.get(lounge_id), host)
-            lounge = rows.put(before.start(host.player_id, self._service.new_id(), rows.now_ms))
+            before = visible(rows.get(lounge_id), host)
+            lounge = before.start(host.player_id, self._service.new_id(), rows.now_ms)
             if before.state is LoungeState.OPEN:
+                self._seating.live.require_no_maintenance()
                 rows.transaction.part(Claims).add(lounge.room(traces))
-            return lounge
+            return rows.put(lounge)
 
         lounge = await self._commands.run(lounge_id, claim)
         if lounge.state is not LoungeState.STARTING:
@@ -177,14 +212,26 @@ class Lounges:
     async def evict(self, places: Mapping[str, Place | None]) -> None:
         await self._change_everywhere(places, lambda lounge, player_id, _: lounge.evict(player_id))
 
-    async def _change_everywhere(
-        self, places: Mapping[str, Place | None], change: Callable[[Lounge, str, NewNames], Lounge]
-    ) -> None:
-        """Apply `change` to every Lounge that may name one of the players."""
+    async def take_down_titles(self, player_ids: Collection[str]) -> None:
+        """Of those players whom staff have muted."""
+        if muted := await self._restrictions.silenced(player_ids):
+            places = await read_places(self.store, muted)
+            await self._change_everywhere(
+                {player_id: places.get(player_id) for player_id in muted},
+                lambda lounge, player_id, _: lounge.take_down_title(player_id),
+            )
+
+    async def naming(self, places: Mapping[str, Place | None]) -> list[tuple[str, str]]:
+        """Pairs of a player and a Lounge that may hold their name or their title."""
         pairs = [
             (player_id, place.lounge_id) for player_id, place in places.items() if place and place.lounge_id
         ]
-        pairs += await past_lounges(self.store, places)
+        return pairs + await past_lounges(self.store, places) + await titled_lounges(self.store, places)
+
+    async def _change_everywhere(
+        self, places: Mapping[str, Place | None], change: Callable[[Lounge, str, NewNames], Lounge]
+    ) -> None:
+        pairs = await self.naming(places)
 
         async def work(transaction: Transaction) -> None:
             rows, names = transaction.part(LoungeRows), transaction.part(NewNames)
@@ -225,10 +272,3 @@ class Lounges:
     def _new_code(self) -> str:
         # A code that is taken breaks the unique index, and the transaction is run again with another.
         return new_code(self._service.random)
-
-
-def _visible(lounge: Lounge | None, player: Player, code: str = "") -> Lounge:
-    if lounge is None:
-        raise Refusal(Reason.LOUNGE_NOT_FOUND)
-    lounge.require_visible(player, code)
-    return lounge

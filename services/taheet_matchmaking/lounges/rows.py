@@ -6,6 +6,7 @@ from dataclasses import replace
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from taheet_matchmaking.lounges.codes import Address
 from taheet_matchmaking.lounges.lounge import Lounge, LoungeState
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.places import Place, Places
@@ -15,9 +16,12 @@ from taheet_matchmaking.storage.transaction import KEYS, LockedRows, Row, Transa
 from taheet_matchmaking.storage.walk import Position
 
 _LOUNGE = TypeAdapter(Lounge)
-_CODE: sa.BindParameter[str] = sa.bindparam("code")
-_BY_CODE = sa.select(LOUNGES.c.lounge_id).where(LOUNGES.c.code == _CODE)
-_BY_FORMER_CODE = sa.select(FORMER_CODES.c.lounge_id).where(FORMER_CODES.c.code == _CODE)
+_BY_ID = sa.select(*LOUNGES.c["lounge_id", "document"]).where(LOUNGES.c.lounge_id.in_(KEYS))
+_BY_CODE = sa.select(*LOUNGES.c["code", "document"]).where(LOUNGES.c.code.in_(KEYS))
+_BY_FORMER_CODE = (
+    sa.select(FORMER_CODES.c.code, LOUNGES.c.document).join(LOUNGES).where(FORMER_CODES.c.code.in_(KEYS))
+)
+_BY_AUTHOR = sa.select(*LOUNGES.c["title_by", "lounge_id"]).where(LOUNGES.c.title_by.in_(KEYS))
 _PAST = sa.union_all(
     sa.select(*INVITATIONS.c["player_id", "lounge_id"], sa.literal_column("0").label("at_ms")).where(
         INVITATIONS.c.player_id.in_(KEYS)
@@ -56,6 +60,7 @@ class LoungeRows(LockedRows[Lounge]):
             "room_id": value.room_id,
             "changed_at_ms": self.now_ms,
             "version": value.version,
+            "title_by": value.title_by or None,
             "document": _LOUNGE.dump_json(value).decode(),
         }
 
@@ -106,10 +111,21 @@ class LoungeRows(LockedRows[Lounge]):
             self._past_players |= {(player_id, key) for player_id in lounge.people}
 
 
-async def find_code(store: Store, code: str) -> str | None:
-    """The id of the Lounge that has this code, or else of the last that had it."""
-    found = await store.read(_BY_CODE, code=code) or await store.read(_BY_FORMER_CODE, code=code)
-    return found[0].lounge_id if found else None
+async def lounges_at(store: Store, addresses: Collection[Address]) -> dict[Address, Lounge]:
+    """A code leads to the Lounge that has it, or else to the last that had it."""
+    by_id = await store.read_keys(_BY_ID, [each.lounge_id for each in addresses if each.lounge_id])
+    found = {Address(row.lounge_id): LoungeRows.read(row) for row in by_id}
+    for query in (_BY_CODE, _BY_FORMER_CODE):
+        by_code = await store.read_keys(
+            query, [each.code for each in addresses if each.code and each not in found]
+        )
+        found |= {Address(code=row.code): LoungeRows.read(row) for row in by_code}
+    return found
+
+
+async def titled_lounges(store: Store, player_ids: Collection[str]) -> list[tuple[str, str]]:
+    """Pairs of a player and a Lounge whose title they typed."""
+    return [(row.title_by, row.lounge_id) for row in await store.read_keys(_BY_AUTHOR, player_ids)]
 
 
 async def past_lounges(store: Store, player_ids: Collection[str]) -> list[tuple[str, str]]:

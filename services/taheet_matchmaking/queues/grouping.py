@@ -2,11 +2,12 @@
 
 Whoever has waited longest chooses first, and takes the nearest ratings inside their window, so nobody
 starves behind a stream of newcomers. The players form a list linked in rating order, which makes a pass one
-sort and then a few steps for each player.
+sort and then a few steps for each player. A chooser passes over anyone who must be kept apart from someone
+already at the table. That player stays in the line, and chooses in their own turn.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,11 @@ class Waiting(NamedTuple):
     rating: int
     since_ms: int
     may_meet_bots: bool = True
+    player_id: str = ""
+
+
+#: For some players, those whom they must not meet. It holds each pair both ways.
+Apart = Mapping[str, Set[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +36,18 @@ class Window:
 
 
 def group(
-    waiting: Sequence[Waiting], seats: int, window: Window, now_ms: int, bots_after_ms: int | None = None
+    waiting: Sequence[Waiting],
+    seats: int,
+    window: Window,
+    now_ms: int,
+    bots_after_ms: int | None = None,
+    apart: Apart | None = None,
 ) -> list[list[Waiting]]:
     """Full tables, longest wait first, and then the tables whose empty seats go to bots."""
-    line = _Line(waiting)
+    line = _Line(waiting, apart or {})
     tables = list(line.tables(seats, seats, window, now_ms, since_ms=None))
     if bots_after_ms is not None:
-        rest = _Line([player for player in line.left_over() if player.may_meet_bots])
+        rest = _Line([player for player in line.left_over() if player.may_meet_bots], apart or {})
         tables += rest.tables(1, seats, window, now_ms, since_ms=now_ms - bots_after_ms)
     return tables
 
@@ -47,7 +58,7 @@ class _Line:
     A pass jumps about in it, so it is kept in arrays, which stay in the processor's cache where lists do not.
     """
 
-    def __init__(self, waiting: Sequence[Waiting]) -> None:
+    def __init__(self, waiting: Sequence[Waiting], apart: Apart) -> None:
         self._players = sorted(waiting, key=lambda player: player.since_ms)
         count = len(waiting)
         ratings = array("i", [player.rating for player in self._players])
@@ -60,6 +71,16 @@ class _Line:
         self._below = array("i", range(-1, count - 1))
         self._above = array("i", range(1, count + 1))
         self._seated = bytearray(count)
+        flagged = {
+            player.player_id: place
+            for player, place in zip(self._players, self._place_of, strict=True)
+            if player.player_id in apart
+        }
+        # By place, the places of those whom that player must not meet.
+        self._shuns = {
+            place: {flagged[other] for other in apart[player_id] if other in flagged}
+            for player_id, place in flagged.items()
+        }
 
     def left_over(self) -> list[Waiting]:
         places = zip(self._players, self._place_of, strict=True)
@@ -87,11 +108,11 @@ class _Line:
             if min(down, up) > reach:
                 break
             if down <= up:
-                found.append(below)
-                below = self._below[below]
+                nearest, below = below, self._below[below]
             else:
-                found.append(above)
-                above = self._above[above]
+                nearest, above = above, self._above[above]
+            if nearest not in self._shuns or self._shuns[nearest].isdisjoint(found):
+                found.append(nearest)
         return found
 
     def _take(self, place: int) -> Waiting:

@@ -18,7 +18,7 @@ _SEEN_AT_MS = (
     sa.select(PLACES.c.seen_at_ms).where(PLACES.c.player_id == TICKETS.c.player_id).scalar_subquery()
 )
 _WAITING = sa.select(
-    *TICKETS.c["queue", "load_test", "ticket_id", "rating", "created_at_ms", "may_meet_bots"],
+    *TICKETS.c["queue", "load_test", "ticket_id", "rating", "created_at_ms", "may_meet_bots", "player_id"],
     sa.func.coalesce(_SEEN_AT_MS, 0).label("seen_at_ms"),
 ).where(TICKETS.c.state == TicketState.WAITING.value)
 

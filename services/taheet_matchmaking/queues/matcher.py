@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from taheet_matchmaking import metrics
+from taheet_matchmaking.queues import apart
 from taheet_matchmaking.queues.grouping import Waiting, Window, group
 from taheet_matchmaking.queues.line import WaitingLine
 from taheet_matchmaking.queues.rows import TicketRows, read_queue
@@ -42,18 +43,20 @@ class Matcher:
         self.depths: Counter[Pool] = Counter()
         self._service = service
         self._seating = seating
+        self._live = seating.live
+        self._apart = apart.PairsApart(service.peer("history"))
+        service.every("pairs apart", apart.REFRESH_SECONDS, self._apart.refresh)
         self._line = WaitingLine(seating.store)
         # Those behind the front of the line, as counted by the last whole lap and by this one so far.
         self._behind: Counter[Pool] = Counter()
         self._lap: Counter[Pool] = Counter()
-        self._gauges = {
-            queue: metrics.Reading(metrics.QUEUE_DEPTH.labels(queue.id), service.clock, DEPTH_FRESH_SECONDS)
-            for queue in settings.queues
-        }
+        self._gauges: dict[str, metrics.Reading] = {}
         self._pacer = Pacer(longest=0.3, step=0.1, clock=service.clock)
         self._backoff = self._pause = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._wanted = service.every("matching", IDLE_SECONDS, self._run)
+        self._follow_queues()
+        self._live.on_change.append(lambda _: self._follow_queues())
 
     def wake(self) -> None:
         self._wanted.set()
@@ -106,14 +109,29 @@ class Matcher:
         if look.lap_done:
             self._behind, self._lap = self._lap, Counter()
         self.depths = _sizes(pools) + (self._behind | self._lap)
-        for queue, gauge in self._gauges.items():
-            gauge.set(self.depths[queue, False] + self.depths[queue, True])
-        tables = [
-            table
-            for (queue, _), waiting in pools.items()
-            for table in group(waiting, queue.seats, self.window, now_ms, settings.bots_after_ms(queue))
-        ]
+        live, tables = self._live, []
+        for queue in live.queues:
+            self._gauges[queue.id].set(self.depths[queue, False] + self.depths[queue, True])
+        for (queue, _), pool in () if live.maintenance else pools.items():
+            waiting = (
+                pool
+                if queue in live.queues
+                else [it for it in pool if not live.withdrawn(queue, it.since_ms)]
+            )
+            tables += group(
+                waiting, queue.seats, self.window, now_ms, live.bots_after_ms(queue), self._apart.partners
+            )
         return sorted(tables, key=lambda table: table[0].since_ms)[:ROOMS_PER_PASS]
+
+    def _follow_queues(self) -> None:
+        offered = {queue.id for queue in self._live.queues}
+        for queue_id in self._gauges.keys() - offered:
+            del self._gauges[queue_id]
+            metrics.QUEUE_DEPTH.remove(queue_id)
+        for queue_id in offered - self._gauges.keys():
+            gauge = metrics.QUEUE_DEPTH.labels(queue_id)
+            self._gauges[queue_id] = metrics.Reading(gauge, self._service.clock, DEPTH_FRESH_SECONDS)
+        self.wake()
 
     async def _claim(self, transaction: Transaction, tables: list[list[Waiting]]) -> list[Room]:
         rows, rooms = transaction.part(TicketRows), []

@@ -8,6 +8,7 @@ from taheet_matchmaking.seating.places import Place, Places
 from taheet_matchmaking.seating.room import Player
 from taheet_matchmaking.settings import Queue
 from taheet_matchmaking.storage.schema import TICKETS
+from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 
 
@@ -84,3 +85,9 @@ class TicketRows(LockedRows[Ticket]):
         self.transaction.changes.append(ticket)
         self.transaction.concerned.add(player_id)
         return ticket
+
+
+async def tickets_of(store: Store, player_id: str, most: int) -> list[Ticket]:
+    """Newest first."""
+    query = TICKETS.select().where(TICKETS.c.player_id == player_id).order_by(TICKETS.c.created_at_ms.desc())
+    return [TicketRows.read(row) for row in await store.read(query.limit(most))]

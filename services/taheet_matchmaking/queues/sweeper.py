@@ -9,13 +9,14 @@ from taheet_matchmaking.queues.line import WaitingLine
 from taheet_matchmaking.queues.rows import TicketRows, read_queue
 from taheet_matchmaking.queues.ticket import Ticket, TicketState
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.live_settings import LiveSettings
 from taheet_matchmaking.seating.presence import AbsenceClock
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_matchmaking.storage.schema import PLACES, TICKETS
 from taheet_matchmaking.storage.store import REMEMBER_MS, ROUND, Store
-from taheet_matchmaking.storage.transaction import Transaction
+from taheet_matchmaking.storage.transaction import Row, Transaction
 
-# Replicas disagree on the queues during an upgrade, so a ticket for an unknown one is given some time.
+# Replicas' settings differ during an upgrade, so a ticket for an unknown queue is given some time.
 WITHDRAWN_QUEUE_MS = 60_000
 
 _ENDED = (TicketState.SEATED, TicketState.CANCELLED, TicketState.EXPIRED, TicketState.REFUSED)
@@ -24,22 +25,23 @@ _NOT_IN_ROOM = TICKETS.c.ticket_id.is_distinct_from(_PLAYERS_TICKET.scalar_subqu
 
 
 class TicketSweeper:
-    def __init__(self, store: Store, settings: MatchmakingSettings) -> None:
+    def __init__(self, store: Store, settings: MatchmakingSettings, live: LiveSettings) -> None:
         self._store = store
-        self._queues = settings.queues
+        self._live = live
         self._line = WaitingLine(store)
         self._absence = AbsenceClock(store.clock, settings.sweep_seconds, settings.ticket_expiry_seconds)
 
     async def sweep(self) -> None:
         """End the tickets that nobody watches, and those whose queue is no longer on offer."""
         absent_before_ms = self._absence.begin_sweep()
-        old_ms = self._store.clock.now_ms() - WITHDRAWN_QUEUE_MS
         while True:
             look = await self._line.look()
             rows = [*look.front, *look.behind]
             absent = [row.ticket_id for row in rows if row.seen_at_ms < absent_before_ms]
-            old = [row for row in rows if row.created_at_ms < old_ms]
-            withdrawn = [row.ticket_id for row in old if read_queue(row.queue) not in self._queues]
+            if withdrawn := self._withdrawn(rows):
+                # Their replica may have read an operator's new queues before this one.
+                await self._live.refresh()
+                withdrawn = self._withdrawn(rows)
             await self._end(absent, lambda ticket, now_ms: ticket.dropped(TicketState.EXPIRED, now_ms))
             await self._end(withdrawn, lambda ticket, now_ms: ticket.refused(Reason.QUEUE_NOT_FOUND, now_ms))
             # After many have gone at once there are likely more, who would hold up the front of the line.
@@ -54,6 +56,16 @@ class TicketSweeper:
             await self._store.purge(
                 TICKETS.c.ticket_id, (TICKETS.c.state == state.value) & old, TICKETS.c.created_at_ms
             )
+
+    def _withdrawn(self, rows: Sequence[Row]) -> list[str]:
+        live, old_ms = self._live, self._store.clock.now_ms() - WITHDRAWN_QUEUE_MS
+        unknown = {text for text in {row.queue for row in rows} if read_queue(text) not in live.queues}
+        return [
+            row.ticket_id
+            for row in rows
+            if row.queue in unknown
+            and (row.created_at_ms < old_ms or live.withdrawn(read_queue(row.queue), row.created_at_ms))
+        ]
 
     async def _end(self, ticket_ids: Sequence[str], end: Callable[[Ticket, int], Ticket]) -> None:
         async def work(some: Sequence[str], transaction: Transaction) -> None:

@@ -9,6 +9,7 @@ from taheet_matchmaking.batches import batched
 from taheet_matchmaking.queues.matcher import Matcher
 from taheet_matchmaking.queues.rows import TicketRows
 from taheet_matchmaking.queues.ticket import Ticket, TicketState
+from taheet_matchmaking.queues.waits import FLUSH_SECONDS, Waits
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.commands import Commands
 from taheet_matchmaking.seating.organiser import RoomNews
@@ -36,30 +37,35 @@ class TicketQueue:
     def __init__(self, service: Service[MatchmakingSettings], seating: Seating) -> None:
         self.matcher = Matcher(service, seating)
         self.watchers = Watchers(service, seating.store, "ticket", TicketRows, at_rest=lambda it: it.final)
+        self.waits = Waits(seating.store)
         self._settings = service.settings
+        self._live = seating.live
         self._seating = seating
         self._ranking = Ranking(service.peer("ranking"))
         self._commands = Commands(service, seating, TicketRows)
         self._rating_and_funds = batched(service, "appraise players", self._ratings_and_funds, longest=0.1)
         seating.store.on_change(Ticket, self._announce)
-        # A rate over a series that exists from the start sees its first event.
-        for queue in self._settings.queues:
-            metrics.QUEUE_WAIT.labels(queue.id)
-            for event in ("created", "seated", "cancelled", "expired", "refused"):
-                metrics.TICKETS.labels(queue.id, event)
+        service.every("queue waits", FLUSH_SECONDS, self.waits.flush)
+        service.on_drain(self.waits.flush)
+        self._start_series()
+        self._live.on_change.append(lambda _: self._start_series())
         for peer in ("economy", "ranking"):
             metrics.UNANSWERED.labels(peer)
 
     async def enter(self, player: Player, ticket_id: str, queue_id: str) -> Ticket:
-        queue = self._queue(queue_id)
+        if queue_id and not any(queue.id == queue_id for queue in self._live.queues):
+            # Another replica may have offered it, having read an operator's change first.
+            await self._live.refresh()
         rating, funds = await self._rating_and_funds(player.player_id)
         trace = next(iter(tracing.current()), "")
 
         def apply(rows: TicketRows) -> Ticket:
             if known := rows.get(ticket_id):
-                if (known.player.player_id, known.queue.id) != (player.player_id, queue.id):
+                if known.player.player_id != player.player_id or queue_id not in ("", known.queue.id):
                     raise Refusal(Reason.ID_IN_USE)
                 return known
+            queue = self._queue(queue_id)
+            self._live.require_no_maintenance()
             rows.places.require_free(player.player_id)
             if funds and funds.available < queue.cost:
                 raise Refusal(Reason.CANNOT_COVER_STAKE, needed=queue.cost)
@@ -113,7 +119,7 @@ class TicketQueue:
             await self._seating.store.transact(work)
 
     def _queue(self, queue_id: str) -> Queue:
-        for queue in self._settings.queues:
+        for queue in self._live.queues:
             if queue_id in ("", queue.id):
                 return queue
         raise Refusal(Reason.QUEUE_NOT_FOUND)
@@ -133,10 +139,26 @@ class TicketQueue:
             metrics.TICKETS.labels(ticket.queue.id, "created").inc()
         if ticket.ended_at_ms is not None:
             metrics.TICKETS.labels(ticket.queue.id, ticket.state).inc()
-            if ticket.state is TicketState.SEATED:
-                metrics.QUEUE_WAIT.labels(ticket.queue.id).observe(
-                    (ticket.ended_at_ms - ticket.created_at_ms) / 1000
-                )
+            self._note_wait(ticket, ticket.ended_at_ms)
+
+    def _note_wait(self, ticket: Ticket, ended_at_ms: int) -> None:
+        queue_id, charted = ticket.queue.id, not ticket.player.load_test
+        if ticket.state is TicketState.SEATED:
+            # Maintenance is no sign of a slow queue, so a wait that spans it counts from its end.
+            resumed = None if self._live.maintenance else self._live.choices.maintenance_set
+            waited_ms = max(ended_at_ms - max(ticket.created_at_ms, resumed.at_ms if resumed else 0), 0)
+            metrics.QUEUE_WAIT.labels(queue_id).observe(waited_ms / 1000)
+            if charted:
+                self.waits.seated(queue_id, ended_at_ms, waited_ms)
+        elif charted and ticket.state is not TicketState.REFUSED:
+            self.waits.abandoned(queue_id, ended_at_ms)
+
+    def _start_series(self) -> None:
+        """A rate over a series that exists from the start sees its first event."""
+        for queue in self._live.queues:
+            metrics.QUEUE_WAIT.labels(queue.id)
+            for event in ("created", "seated", "cancelled", "expired", "refused"):
+                metrics.TICKETS.labels(queue.id, event)
 
 
 def own(ticket: Ticket | None, player_id: str) -> Ticket:

@@ -1,5 +1,6 @@
 """The real rooms that players are claimed for, from then until they are freed and any refund is made."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter
 from taheet_matchmaking.seating.room import Room
 from taheet_matchmaking.storage.schema import ROOMS
 from taheet_matchmaking.storage.store import ROUND, Store
-from taheet_matchmaking.storage.transaction import LockedRows, Row
+from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 
 _ROOM = TypeAdapter(Room)
 
@@ -34,6 +35,7 @@ _DUE = (
     .limit(ROUND // len(Step))
 )
 _FOR_EVER = 2**62
+_OPENING = sa.select(ROOMS).where(ROOMS.c.step == Step.OPENING.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,10 @@ class Claims(LockedRows[Claim]):
         """It also gets a new time to be checked."""
         self._values[room_id] = replace(self[room_id], step=step)
 
+    def erase(self, room_id: str, player_ids: Container[str]) -> None:
+        if claim := self.get(room_id):
+            self._values[room_id] = replace(claim, room=claim.room.without_names(player_ids))
+
     def drop(self, room_id: str) -> None:
         self._values.pop(room_id, None)
 
@@ -81,3 +87,17 @@ async def overdue_rooms(store: Store) -> list[str]:
 
 async def barred_rooms(store: Store) -> list[str]:
     return [row.room_id for row in await store.read(_DUE, step=Step.BARRED.value, by=_FOR_EVER)]
+
+
+async def erase_names(store: Store, player_ids: Container[str]) -> None:
+    """A room holds names only while it opens, but that lasts for as long as table is away."""
+
+    async def work(transaction: Transaction) -> None:
+        claims = transaction.part(Claims)
+        await claims.lock(naming)
+        for room_id in naming:
+            claims.erase(room_id, player_ids)
+
+    rooms = (Claims.read(row).room for row in await store.read(_OPENING))
+    if naming := [room.room_id for room in rooms if room.without_names(player_ids) != room]:
+        await store.transact(work)

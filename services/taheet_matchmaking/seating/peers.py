@@ -128,6 +128,7 @@ def _spec(room: Room) -> table.RoomSpec:
         room_id=room.room_id,
         kind=room.kind.number,
         name=room.name,
+        name_author_id=room.author_id,
         seats=[
             game_pb2.Seat(player_id=seat.player_id, display_name=seat.name)
             if isinstance(seat, Player)

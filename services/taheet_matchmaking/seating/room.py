@@ -1,6 +1,6 @@
 """A room as matchmaking asks for it, and what became of it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -62,14 +62,24 @@ class Room:
     traces: tuple[str, ...] = ()
     # By seat, for the bots that do not go by their seat's name.
     bot_numbers: Mapping[int, int] = field(default_factory=dict)
+    # Who wrote `name`, or whose name it is.
+    author_id: str = ""
 
     @property
     def people(self) -> list[Player]:
         return [seat for seat in self.seats if isinstance(seat, Player)]
 
-    def without_names(self) -> "Room":
-        seats = (replace(seat, name="") if isinstance(seat, Player) else seat for seat in self.seats)
-        return replace(self, name="", seats=tuple(seats))
+    def without_names(self, only: Container[str] | None = None) -> "Room":
+        """With no name or title of any player, or `only` of some."""
+
+        def goes(player_id: str) -> bool:
+            return only is None or player_id in only
+
+        seats = tuple(
+            replace(seat, name="") if isinstance(seat, Player) and goes(seat.player_id) else seat
+            for seat in self.seats
+        )
+        return replace(self, name="" if goes(self.author_id) else self.name, seats=seats)
 
 
 class RoomState(StrEnum):

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from taheet_matchmaking.seating import live_settings
+from taheet_matchmaking.seating.claims import erase_names
 from taheet_matchmaking.seating.opening import RoomOpener
 from taheet_matchmaking.seating.organiser import Organiser
 from taheet_matchmaking.seating.peers import Economy, Table
@@ -21,6 +23,8 @@ class Seating:
         #: In the order in which their rows are locked.
         self.organisers: list[Organiser] = []
         self.store = Store(service)
+        self.live = live_settings.LiveSettings(self.store, settings)
+        service.every("live settings", live_settings.REFRESH_SECONDS, self.live.refresh)
         self.table, self.economy = Table(service.peer("table")), Economy(service.peer("economy"))
         self.opener = RoomOpener(service, self.store, self.table, self.economy, self.organisers)
         self.presence = Presence(self.store)
@@ -46,6 +50,12 @@ class Seating:
         places = await self._places(player_ids)
         for organiser in self.organisers:
             await organiser.evict(places)
+
+    async def erase(self, deleted_at_ms: Mapping[str, int]) -> None:
+        """Leave these players' names in no row, and let no older token bring them back."""
+        await self.rename({player_id: ("", at_ms) for player_id, at_ms in deleted_at_ms.items()})
+        await self.evict(deleted_at_ms)
+        await erase_names(self.store, deleted_at_ms)
 
     async def tidy(self) -> None:
         await forget_old_lapses(self.store)

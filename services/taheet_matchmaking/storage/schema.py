@@ -57,7 +57,10 @@ TICKETS = sa.Table(
     sa.Column("ended_at_ms", sa.BigInteger),
     sa.Column("version", sa.Integer, nullable=False),
     sa.Index("tickets_by_state", "state", "created_at_ms"),
+    sa.Index("tickets_by_player", "player_id"),
 )
+
+_TITLED = sa.text("title_by IS NOT NULL")
 
 # A Lounge is read and changed whole, so it is one JSON document; the other columns are for finding it.
 LOUNGES = sa.Table(
@@ -73,6 +76,9 @@ LOUNGES = sa.Table(
     sa.Column("changed_at_ms", sa.BigInteger, nullable=False),
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("document", sa.Text, nullable=False),
+    # Who typed its title, which may outlast their seat.
+    sa.Column("title_by", sa.Text),
+    sa.Index("lounges_by_author", "title_by", postgresql_where=_TITLED, sqlite_where=_TITLED),
     sa.Index("lounges_by_code", "code", unique=True),
     sa.Index("lounges_by_list", "list", "created_at_ms", "lounge_id"),
     sa.Index("lounges_by_list_and_state", "list", "state", "created_at_ms", "lounge_id"),
@@ -119,4 +125,25 @@ ROOMS = sa.Table(
     # A Room as JSON.
     sa.Column("document", sa.Text, nullable=False),
     sa.Index("rooms_by_step", "step", "check_at_ms"),
+)
+
+# Every change that operators have made. The newest is in force.
+LIVE_SETTINGS = sa.Table(
+    "live_settings",
+    METADATA,
+    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("action_id", sa.Text, nullable=False),
+    # Choices as JSON.
+    sa.Column("document", sa.Text, nullable=False),
+)
+
+# A histogram for each UTC day and queue.
+QUEUE_WAITS = sa.Table(
+    "queue_waits",
+    METADATA,
+    sa.Column("day", sa.Integer, primary_key=True),
+    sa.Column("queue_id", sa.Text, primary_key=True),
+    sa.Column("bucket", sa.Integer, primary_key=True),
+    sa.Column("tickets", sa.BigInteger, nullable=False),
+    sa.Column("waited_ms", sa.BigInteger, nullable=False),
 )

@@ -69,6 +69,10 @@ class Watchers(Generic[Value]):
         found = await self._store.read_keys(self._whole, keys)
         return {getattr(row, self._key.name): self._rows.read(row) for row in found}
 
+    def watched(self) -> list[Value]:
+        """What this replica's streams follow."""
+        return [topic.value for topic in self._topics.values() if topic.value is not None]
+
     async def follow(self, key: str, tick_seconds: float) -> AsyncGenerator[Value, None]:
         """The value now, at each change, and after `tick_seconds` with none. Nothing if there is no value."""
         topic, wake = self._topics.setdefault(key, _Topic()), asyncio.Event()
