@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import type { Phrase } from "../src/language/phrase";
 import { account, codes, deviceWords, linking, recover } from "../src/words/account";
-import { accountReasons } from "../src/words/accountReasons";
 import { home } from "../src/words/lobby";
 import { Friend, PASSWORD } from "./friend";
 import { dataFolder } from "./system";
@@ -11,7 +9,6 @@ import { DESKTOP, test, type Visitor } from "./visitor";
 
 const NEW_PASSWORD = "كلمة مرور أخرى";
 
-const refusal = (code: string) => accountReasons[code] as Phrase;
 const keptSession = ({ page }: Visitor) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("taheet.session") ?? "null"));
 const playerIdOf = async (visitor: Visitor) => (await keptSession(visitor))?.playerId;
@@ -78,7 +75,7 @@ test("a forgotten password is reset by mail, and the old device is offered a sig
   await phone.field(recover.email).fill("salma");
   await phone.field(account.password).fill(PASSWORD);
   await phone.button(recover.sendLink).click();
-  await expect(phone.text(refusal("EMAIL_INVALID"))).toBeVisible();
+  await expect(phone.refusal("EMAIL_INVALID")).toBeVisible();
   await phone.inspect("add-email");
   await phone.field(recover.email).fill("\u200fsalma@example.org ");
   await phone.button(recover.sendLink).click();
@@ -90,7 +87,7 @@ test("a forgotten password is reset by mail, and the old device is offered a sig
   await expect(phone.text(recover.inUse)).toBeVisible();
   await laptop.link(account.signIn).click();
   await signIn(laptop, "سلمى.أحمد", "not the password");
-  await expect(laptop.text(refusal("WRONG_CREDENTIALS"))).toBeVisible();
+  await expect(laptop.refusal("WRONG_CREDENTIALS")).toBeVisible();
   await laptop.link(recover.forgot).click();
   await laptop.field(recover.email).fill("Salma@example.org");
   await laptop.button(recover.sendLink).click();
@@ -117,7 +114,7 @@ test("a forgotten password is reset by mail, and the old device is offered a sig
   expect(await playerIdOf(phone)).toBe(player);
 
   await phone.page.goto(reset);
-  await expect(phone.text(refusal("MAIL_LINK_INVALID"))).toBeVisible();
+  await expect(phone.refusal("MAIL_LINK_INVALID")).toBeVisible();
   await phone.link(recover.askAgain).click();
   await expect(phone.button(recover.sendLink)).toBeVisible();
   await phone.inspect("forgot");
@@ -171,7 +168,7 @@ test("recovery codes are saved and used once, devices are signed out, and the ac
   await expect.poll(() => keptSession(phone)).toBeNull();
   await phone.page.goto("/account/code");
   await redeem(phone);
-  await expect(phone.text(refusal("RECOVERY_CODE_INVALID"))).toBeVisible();
+  await expect(phone.refusal("RECOVERY_CODE_INVALID")).toBeVisible();
 
   await other.button(account.changePassword).click();
   await other.field(account.currentPassword).fill(NEW_PASSWORD);
@@ -202,7 +199,7 @@ test("recovery codes are saved and used once, devices are signed out, and the ac
   await expect(other.text(home.playNowNote)).toBeVisible();
   await other.page.goto("/sign-in");
   await signIn(other, "omar", PASSWORD);
-  await expect(other.text(refusal("WRONG_CREDENTIALS"))).toBeVisible();
+  await expect(other.refusal("WRONG_CREDENTIALS")).toBeVisible();
 });
 
 test("a guest links a provider, comes back through it elsewhere, and needs no password to leave", async ({ visit }) => {
@@ -211,7 +208,7 @@ test("a guest links a provider, comes back through it elsewhere, and needs no pa
   const player = await playerIdOf(phone);
   await phone.link(account.register).click();
   await atProvider(phone, () => phone.button(linking.continueWith).click());
-  await expect(phone.text(refusal("PROVIDER_CANCELLED"))).toBeVisible();
+  await expect(phone.refusal("PROVIDER_CANCELLED")).toBeVisible();
   await phone.page
     .getByRole("main")
     .getByRole("link", { name: phone.says(account.signIn) })
@@ -221,7 +218,7 @@ test("a guest links a provider, comes back through it elsewhere, and needs no pa
   expect(await playerIdOf(phone)).toBe(player);
   await phone.page.goto("/settings");
   await errand(phone, linking.unlink);
-  await expect(phone.text(refusal("LAST_WAY_IN"))).toBeVisible();
+  await expect(phone.refusal("LAST_WAY_IN")).toBeVisible();
   await phone.page.keyboard.press("Escape");
   await errand(phone, account.signOut);
   await expect(phone.text(home.playNowNote)).toBeVisible();

@@ -3,7 +3,6 @@ import { BotLevel } from "../src/gen/taheet/game/v1/game_pb";
 import { account } from "../src/words/account";
 import { common, levels } from "../src/words/common";
 import { concerns, home, lounge, rematch, waysOn } from "../src/words/lobby";
-import { reasons } from "../src/words/reasons";
 import { table } from "../src/words/table";
 import { Friend, PASSWORD, playLounge } from "./friend";
 import { SCREEN_SIZES, test, type Visitor } from "./visitor";
@@ -13,7 +12,6 @@ const HTML_LOUNGE = "<script>alert(1)</script><i>مجلس</i>";
 
 const linkTo = ({ code }: { code: string }) => `/lounge/${code.replace(" ", "")}`;
 const members = ({ page }: Visitor) => page.locator(".members .name");
-const refusal = (visitor: Visitor, reason: string) => visitor.text(reasons[reason] ?? { en: reason, ar: reason });
 
 for (const [language, viewport] of SCREEN_SIZES) {
   test(`a row of the public list leads to a seat, or to the match as a spectator (${language})`, async ({ visit }) => {
@@ -69,7 +67,7 @@ test("a code opens its Lounge however it is typed or pasted, and the invitation 
   await page.goForward();
   await other.join(open);
   await expect(members(player)).toHaveText(["Noor", "Noor (2)"]);
-  await expect(refusal(player, "LOUNGE_FULL")).toBeVisible();
+  await expect(player.refusal("LOUNGE_FULL")).toBeVisible();
   await other.accounts.rename({ displayName: "Huda" });
   await expect(members(player)).toHaveText(["Noor", "Huda"]);
   await host.start(open);
@@ -78,7 +76,7 @@ test("a code opens its Lounge however it is typed or pasted, and the invitation 
   await player.link(lounge.others).click();
   await player.field(lounge.codeOrLink).fill("ZZZZ 9999");
   await player.button(lounge.join).click();
-  await expect(refusal(player, "LOUNGE_NOT_FOUND")).toBeVisible();
+  await expect(player.refusal("LOUNGE_NOT_FOUND")).toBeVisible();
 });
 
 test("a host's double tap removes one member, a removal changes the code, and bots keep their names", async ({
@@ -130,7 +128,7 @@ test("a host's double tap removes one member, a removal changes the code, and bo
   expect(newCode).not.toBe(code);
   await expect(page).toHaveURL(linkTo({ code: newCode }));
   await host.inspect("lounge-new-code");
-  await expect(refusal(removed, "REMOVED_BY_HOST")).toBeVisible();
+  await expect(removed.refusal("REMOVED_BY_HOST")).toBeVisible();
   await removed.link(lounge.create).click();
   await expect(removed.field(lounge.name)).toBeVisible();
 
@@ -153,7 +151,7 @@ test("a guest at a staked Lounge registers, joins, accepts a new stake and is fe
   const player = await visit("ar");
   const { page } = player;
   await page.goto(linkTo(open));
-  await expect(refusal(player, "ACCOUNT_REQUIRED")).toBeVisible();
+  await expect(player.refusal("ACCOUNT_REQUIRED")).toBeVisible();
   await player.inspect("invitation-guest");
   await player.pressInSight(player.link(waysOn.register));
   await player.field(account.username).fill(`g${loungeId.slice(0, 10)}`);
@@ -219,7 +217,7 @@ test("a rematch is offered live, and can be withdrawn, accepted and declined", a
   await player.inspect("rematch-waiting");
   await player.button(levels[BotLevel.EASY]).click();
   await player.button(lounge.start).click();
-  await expect(refusal(player, "REMATCH_UNANSWERED")).toBeVisible();
+  await expect(player.refusal("REMATCH_UNANSWERED")).toBeVisible();
   await third.lounges.rematch({ loungeId });
   await expect(player.text(rematch.awaited)).toBeHidden();
   await player.button(lounge.start).click();

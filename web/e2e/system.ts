@@ -10,6 +10,7 @@ import { startOutsideServices } from "./account-services";
 
 interface State {
   url: string;
+  console_url: string;
   ready: boolean;
   children: Record<string, { service: string; pid: number | null; admin_port: number }>;
 }

@@ -1,3 +1,4 @@
+import { reasons } from "../src/words/reasons";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Language } from "../src/language/language";
@@ -34,6 +35,7 @@ export class Visitor {
   link = (words: Words) => this.page.getByRole("link", { name: this.says(words) }).first();
   field = (words: Words) => this.page.getByLabel(this.says(words)).last();
   text = (words: Words) => this.page.getByText(this.says(words)).first();
+  refusal = (reason: string) => this.text(reasons[reason] ?? { en: reason, ar: reason });
 
   get hand() {
     return this.page.locator(".hand .held");
@@ -103,7 +105,9 @@ export class Visitor {
       await page.setViewportSize(size);
       await redrawn(page);
     }
-    const { violations } = await new AxeBuilder({ page })
+    // Sending axe to the page costs more than its run, so a page that has it keeps it.
+    const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
+    const { violations } = await new AxeBuilder({ page, axeSource })
       .setLegacyMode()
       .options({ resultTypes: ["violations"] })
       .analyze();

@@ -13,6 +13,9 @@ import { SignedOut } from "./player/SignedOut";
 import { Replay } from "./replay/Replay";
 import { Room } from "./room/Room";
 import { go, path, type Route, screenAt, useKeptScroll } from "./router";
+import { AvoidedList } from "./safety/AvoidedList";
+import { SafetyDialog } from "./safety/SafetyDialog";
+import { SanctionDialog } from "./safety/Sanctions";
 import { Home } from "./screens/Home";
 import { Leaderboard } from "./screens/Leaderboard";
 import { Matches } from "./screens/Matches";
@@ -39,6 +42,7 @@ const PLAYER_ROUTES: Route[] = [
   ["/profile", () => <Profile />],
   ["/profile/*", (id) => <Profile playerId={id} />],
   ["/matches", () => <Matches />],
+  ["/blocked", () => <AvoidedList />],
 ];
 
 const OPEN_ROUTES: Route[] = [
@@ -86,6 +90,8 @@ export function App() {
   return (
     <>
       <Screen key={path.value} at={path.value} />
+      <SafetyDialog />
+      <SanctionDialog />
       <Toast />
     </>
   );

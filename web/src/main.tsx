@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { informVisitor } from "./bulletin/current";
 import "./styles/index.css";
 import { App } from "./App";
 import { playerId } from "./api/session";
@@ -21,5 +22,6 @@ playerId.subscribe(forgetVisits);
 guardDoubleTaps();
 followLinks();
 followPlayer();
+informVisitor();
 raiseAlerts();
 render(<App />, document.getElementById("app") as HTMLElement);

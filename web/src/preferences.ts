@@ -4,5 +4,3 @@ export const soundOn = stored("sound", true);
 export const fourColours = stored("four-colours", false);
 export const talkShown = stored("talk", true);
 export const declineRequests = stored("decline-requests", false);
-/** The ids of players whose table talk is not wanted. */
-export const mutedPlayers = stored<string[]>("muted", []);

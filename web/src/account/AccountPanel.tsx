@@ -1,4 +1,3 @@
-import { ChevronRight } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { accounts } from "../api/services";
 import { ended, isRegistered, keepTokens, playerId, session } from "../api/session";
@@ -6,9 +5,11 @@ import type { GetMeResponse } from "../gen/taheet/accounts/v1/accounts_pb";
 import { Form, Text } from "../parts/fields";
 import { Loaded, Spinner } from "../parts/Loaded";
 import { notify } from "../parts/notices";
+import { Row } from "../parts/Row";
 import { me } from "../player/store";
 import { account, codes, deviceWords, linking, recover } from "../words/account";
 import { common } from "../words/common";
+import { privacy, safety, sanctions } from "../words/conduct";
 import * as errands from "./errands";
 import { type Errand, ErrandDialog } from "./errands";
 import { RecoveryCodes } from "./RecoveryCodes";
@@ -16,31 +17,6 @@ import { refreshMe, useSignInOptions } from "./services";
 
 const isUnprotected = ({ email, recoveryCodesLeft, identities }: GetMeResponse) =>
   !email && recoveryCodesLeft === 0 && identities.length === 0;
-
-function Row({
-  title,
-  note,
-  ...target
-}: { title: string; note?: string | false } & ({ href: string } | { onClick(): void })) {
-  const inside = (
-    <>
-      <span class="lines">
-        <b>{title}</b>
-        {note && <small>{note}</small>}
-      </span>
-      <ChevronRight class="with-text" />
-    </>
-  );
-  return "href" in target ? (
-    <a class="row" {...target}>
-      {inside}
-    </a>
-  ) : (
-    <button type="button" class="row" {...target}>
-      {inside}
-    </button>
-  );
-}
 
 function WaysIn({ mine, begin }: { mine: GetMeResponse; begin(errand: Errand): void }) {
   const options = useSignInOptions();
@@ -60,7 +36,7 @@ function WaysIn({ mine, begin }: { mine: GetMeResponse; begin(errand: Errand): v
         <>
           <h2>{account.waysIn()}</h2>
           {isUnprotected(mine) && <p class="caution">{recover.unprotected()}</p>}
-          <div class="list ways-in">
+          <div class="list">
             {hasPassword ? (
               <Row title={account.changePassword()} onClick={() => begin(errands.changePassword)} />
             ) : (
@@ -115,6 +91,13 @@ export function AccountPanel() {
   const player = session.value;
   const mine = me.value;
   useEffect(() => void refreshMe(), [playerId.value]);
+  if (ended.value?.banned) {
+    return (
+      <div class="list">
+        <Row title={sanctions.banned()} href="/" />
+      </div>
+    );
+  }
   return (
     <>
       <section class="panel stack">
@@ -166,6 +149,15 @@ export function AccountPanel() {
         </div>
       </section>
       {isRegistered.value && (mine ? <WaysIn mine={mine} begin={setErrand} /> : <Spinner />)}
+      {player && (
+        <>
+          <h2>{privacy.title()}</h2>
+          <div class="list">
+            <Row title={safety.list()} href="/blocked" />
+            <Row title={privacy.download()} onClick={() => setErrand(errands.downloadData)} />
+          </div>
+        </>
+      )}
       {errand && <ErrandDialog errand={errand} onClose={() => setErrand(undefined)} />}
     </>
   );

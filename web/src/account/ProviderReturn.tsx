@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
-import { useLoad } from "../api/hooks";
-import { isPassing, refusedWith } from "../api/refusal";
+import { banOf } from "../api/ban";
+import { type Loading, useLoad } from "../api/hooks";
+import { isPassing, refusalOf, refusedWith } from "../api/refusal";
 import { isRegistered, session } from "../api/session";
 import { Form } from "../parts/fields";
 import { Empty, Loaded } from "../parts/Loaded";
@@ -9,7 +10,9 @@ import { Page } from "../parts/Page";
 import { go } from "../router";
 import { account, linking } from "../words/account";
 import { common } from "../words/common";
+import { sanctions } from "../words/conduct";
 import { explain, reasonText } from "../words/reasons";
+import { Banned } from "./Banned";
 import { deviceName } from "./device";
 import { enter } from "./entering";
 import { GuestWarning } from "./GuestWarning";
@@ -42,8 +45,7 @@ function Failed({ text, next }: { text: string; next?: string }) {
   );
 }
 
-function Finishing({ begun }: { begun: Visit }) {
-  const finishing = useLoad(() => finish(begun));
+function Outcome({ begun, finishing }: { begun: Visit; finishing: Loading<void> }) {
   const { error } = finishing;
   if (error === undefined || isPassing(error)) return <Loaded from={finishing}>{() => null}</Loaded>;
   if (isRegistered.value || !refusedWith(error, "IDENTITY_TAKEN"))
@@ -61,12 +63,33 @@ function Finishing({ begun }: { begun: Visit }) {
   );
 }
 
+function Finishing({ begun }: { begun: Visit }) {
+  const finishing = useLoad(() => finish(begun));
+  const ban = banOf(finishing.error);
+  if (!ban || begun.linking) {
+    return (
+      <Page title={account.signIn()}>
+        <Outcome begun={begun} finishing={finishing} />
+      </Page>
+    );
+  }
+  const refreshToken = refusalOf(finishing.error).metadata.refresh_token;
+  return (
+    <Banned ban={ban} proof={refreshToken ? { refreshToken } : undefined} onErased={() => go("/", { replace: true })}>
+      <a class="button" href={onward("/sign-in", begun.next)}>
+        {sanctions.otherAccount()}
+      </a>
+    </Banned>
+  );
+}
+
 /** Where a provider sends the browser back to. */
 export function ProviderReturn() {
   const [begun] = useState(visit.peek());
+  if (begun) return <Finishing begun={begun} />;
   return (
     <Page title={account.signIn()}>
-      {begun ? <Finishing begun={begun} /> : <Failed text={reasonText("PROVIDER_VISIT_INVALID")} />}
+      <Failed text={reasonText("PROVIDER_VISIT_INVALID")} />
     </Page>
   );
 }

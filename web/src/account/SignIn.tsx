@@ -1,16 +1,22 @@
+import { useState } from "preact/hooks";
+import { type Ban, banOf } from "../api/ban";
 import { accounts } from "../api/services";
 import { ended, isRegistered, keepTokens, session, signIns, startAfresh } from "../api/session";
 import { Form } from "../parts/fields";
 import { Empty } from "../parts/Loaded";
 import { notify } from "../parts/notices";
 import { Page } from "../parts/Page";
+import { SignedOut } from "../player/SignedOut";
 import { go } from "../router";
 import { account, recover } from "../words/account";
+import { sanctions } from "../words/conduct";
+import { Banned } from "./Banned";
 import { deviceName } from "./device";
 import { enter } from "./entering";
 import { NewPassword, Password, Username } from "./fields";
 import { GuestWarning } from "./GuestWarning";
 import { nextPath, onward } from "./next";
+import type { Proof } from "./ownData";
 import { ProviderButtons } from "./ProviderButtons";
 
 function SignedIn({ title }: { title: string }) {
@@ -26,14 +32,29 @@ function SignedIn({ title }: { title: string }) {
 }
 
 export function SignIn() {
-  if (isRegistered.value) return <SignedIn title={account.signIn()} />;
+  const [refused, setRefused] = useState<{ ban: Ban; proof: Proof }>();
   const signIn = async (field: (name: string) => string) => {
     const next = nextPath() ?? "/";
-    await enter(() =>
-      signIns.signIn({ username: field("username"), password: field("current-password"), deviceName: deviceName() }),
-    );
-    go(next, { replace: true });
+    const proof = { username: field("username"), password: field("current-password") };
+    try {
+      await enter(() => signIns.signIn({ ...proof, deviceName: deviceName() }));
+      go(next, { replace: true });
+    } catch (error) {
+      const ban = banOf(error);
+      if (!ban) throw error;
+      setRefused({ ban, proof });
+    }
   };
+  if (isRegistered.value) return <SignedIn title={account.signIn()} />;
+  if (refused) {
+    return (
+      <Banned {...refused} name={refused.proof.username} onErased={() => go("/", { replace: true })}>
+        <button type="button" class="button" onClick={() => setRefused(undefined)}>
+          {sanctions.otherAccount()}
+        </button>
+      </Banned>
+    );
+  }
   return (
     <Page title={account.signIn()} back="/">
       <div class="panel stack">
@@ -58,6 +79,8 @@ export function SignIn() {
 }
 
 export function Register() {
+  // A new guest would take the place of the token that brings the banned player back.
+  if (ended.value?.banned) return <SignedOut who={ended.value} />;
   if (session.value?.username) return <SignedIn title={account.register()} />;
   const title = isRegistered.value ? account.addPassword() : account.register();
   const register = async (field: (name: string) => string) => {

@@ -10,8 +10,10 @@ import { Form } from "../parts/fields";
 import { notify } from "../parts/notices";
 import { withoutEvents } from "../player/feed";
 import { account, codes, linking, recover } from "../words/account";
+import { privacy } from "../words/conduct";
 import * as entering from "./entering";
-import { Email, NewPassword, OwnPassword } from "./fields";
+import { Email, Erasing, NewPassword, OwnPassword } from "./fields";
+import { downloadOwnData } from "./ownData";
 import { ownProviders, ownRecovery, refreshMe } from "./services";
 import { link } from "./visit";
 
@@ -107,20 +109,16 @@ export const signOutEverywhere: Errand = {
   run: () => entering.leave(() => accounts.signOutEverywhere({})),
 };
 
+export const downloadData: Errand = {
+  title: privacy.download,
+  fields: () => <p>{privacy.contents()}</p>,
+  run: () => downloadOwnData({ refreshToken: session.peek()?.refreshToken }),
+};
+
 export const deleteAccount: Errand = {
   title: account.remove,
   danger: true,
-  fields: () => [
-    <p>{account.removeWarning()}</p>,
-    session.value?.username ? (
-      <OwnPassword />
-    ) : (
-      <label class="switch">
-        <span>{account.understood()}</span>
-        <input type="checkbox" required />
-      </label>
-    ),
-  ],
+  fields: () => [<p>{account.removeWarning()}</p>, session.value?.username ? <OwnPassword /> : <Erasing />],
   async run(field) {
     await entering.leave(() => accounts.deleteAccount({ password: field("current-password") }));
     notify(account.removed());

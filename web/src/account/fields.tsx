@@ -2,11 +2,10 @@
 
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { session } from "../api/session";
-import { Text } from "../parts/fields";
+import { Text, VERBATIM } from "../parts/fields";
 import { account, recover } from "../words/account";
 
 const SHORTEST_PASSWORD = 8;
-export const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: false, required: true } as const;
 
 export const Username = ({ known }: { known?: string }) => (
   <Text
@@ -73,6 +72,14 @@ function Secret({ label, kind }: { label: string; kind: "current-password" | "ne
 
 export const Password = ({ label = account.password() }) => <Secret label={label} kind="current-password" />;
 export const NewPassword = () => <Secret label={account.newPassword()} kind="new-password" />;
+
+/** Stands where the password would, so that an account with none is not deleted by one tap. */
+export const Erasing = () => (
+  <label class="switch">
+    <span>{account.understood()}</span>
+    <input type="checkbox" required />
+  </label>
+);
 
 /** Asks a signed-in player for their password, if they have one. */
 export function OwnPassword({ label }: { label?: string }) {

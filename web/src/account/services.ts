@@ -6,6 +6,7 @@ import { transport } from "../api/transport";
 import { DeviceService } from "../gen/taheet/accounts/v1/devices_pb";
 import { OpenIdService } from "../gen/taheet/accounts/v1/openid_pb";
 import { RecoveryService } from "../gen/taheet/accounts/v1/recovery_pb";
+import { PrivacyService } from "../gen/taheet/accounts/v1/safety_pb";
 import { me } from "../player/store";
 
 const asPlayer = transport(authorising);
@@ -17,6 +18,7 @@ export const ownRecovery = createClient(RecoveryService, asPlayer);
 export const recovery = createClient(RecoveryService, asAnyone);
 export const ownProviders = createClient(OpenIdService, asPlayer);
 export const providers = createClient(OpenIdService, asAnyone);
+export const privacy = createClient(PrivacyService, asAnyone);
 
 export const useSignInOptions = () => useLoad((signal) => signIns.getSignInOptions({}, { signal }));
 

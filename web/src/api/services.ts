@@ -1,5 +1,6 @@
 import { createClient } from "@connectrpc/connect";
 import { AccountService } from "../gen/taheet/accounts/v1/accounts_pb";
+import { SafetyService } from "../gen/taheet/accounts/v1/safety_pb";
 import { EconomyService } from "../gen/taheet/economy/v1/economy_pb";
 import { PlayerEventService } from "../gen/taheet/gateway/v1/player_events_pb";
 import { LoungeService } from "../gen/taheet/matchmaking/v1/lounge_pb";
@@ -19,4 +20,5 @@ export const lounges = createClient(LoungeService, asPlayer);
 export const matchmaking = createClient(MatchmakingService, asPlayer);
 export const playerEvents = createClient(PlayerEventService, asPlayer);
 export const ranking = createClient(RankingService, asPlayer);
+export const safety = createClient(SafetyService, asPlayer);
 export const tables = createClient(TableService, asPlayer);

@@ -8,6 +8,7 @@ import { deviceName } from "../account/device";
 import { type Account, AccountService } from "../gen/taheet/accounts/v1/accounts_pb";
 import { stored } from "../stored";
 import { account as words } from "../words/account";
+import { type Ban, banOf } from "./ban";
 import { newId } from "./id";
 import { pause } from "./pause";
 import { refusalOf } from "./refusal";
@@ -20,15 +21,18 @@ interface Session {
   username: string;
   /** Release 0.1.0 did not keep it: there, everyone but a guest had a username. */
   registered?: boolean;
+  playerCode?: string;
   accessToken: string;
   refreshToken: string;
   expiresAt: number;
 }
 
-interface Ended extends Pick<Session, "name" | "username"> {
+export interface Ended extends Pick<Session, "name" | "username" | "playerCode"> {
   /** False for a guest, who has no way back in. */
   registered: boolean;
   reason: string;
+  /** With the token that works again when the ban ends, which is a guest's only way back. */
+  banned?: { ban: Ban; refreshToken: string };
 }
 
 export interface Tokens {
@@ -64,6 +68,7 @@ export function keepTokens({ account, accessToken, refreshToken, expiresInMs }: 
       name: account?.displayName ?? "",
       username: account?.username ?? "",
       registered: account?.registered,
+      playerCode: account?.playerCode,
       accessToken,
       refreshToken: kept,
       // A little early, so that a token does not expire on its way.
@@ -102,7 +107,7 @@ async function becomeGuest(): Promise<void> {
 async function fetchTokens(): Promise<void> {
   const old = session.peek();
   if (!old?.refreshToken) return becomeGuest();
-  const { refreshToken, name, username } = old;
+  const { refreshToken, name, username, playerCode } = old;
   const unchanged = () => session.peek()?.refreshToken === refreshToken;
   try {
     const tokens = await signIns.refreshToken({ refreshToken, deviceName: deviceName() });
@@ -114,12 +119,32 @@ async function fetchTokens(): Promise<void> {
     if (!unchanged() && session.peek()) return;
     if (final && unchanged()) {
       batch(() => {
-        ended.value = { name, username, registered: isRegistered.peek(), reason };
+        const ban = banOf(error);
+        const banned = ban && { ban, refreshToken };
+        ended.value = { name, username, playerCode, registered: isRegistered.peek(), reason, banned };
         session.value = null;
         endedBy.value = error;
       });
     }
     throw error;
+  }
+}
+
+/** Signs a banned player back in if the ban is over, and says whether it is. */
+export async function returnFromBan(): Promise<boolean> {
+  const who = ended.peek();
+  if (!who?.banned) return true;
+  const { refreshToken } = who.banned;
+  const unchanged = () => ended.peek()?.banned?.refreshToken === refreshToken;
+  try {
+    const tokens = await signIns.refreshToken({ refreshToken, deviceName: deviceName() });
+    if (unchanged()) keepTokens({ ...tokens, refreshToken });
+    return true;
+  } catch (error) {
+    const [ban, { reason }] = [banOf(error), refusalOf(error)];
+    if (!ban && reason !== "SESSION_ENDED") throw error;
+    if (unchanged()) ended.value = { ...who, reason, banned: ban && { ban, refreshToken } };
+    return !ban;
   }
 }
 

@@ -3,9 +3,11 @@ import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { probeNetwork } from "./outage";
 import { backoff, pause } from "./pause";
 import { isPassing } from "./refusal";
+import { versioned } from "./version";
 
 const DEADLINE_MS = 15_000;
-const REVIEW_DEADLINE_MS = 90_000;
+const LONG_DEADLINE_MS = 90_000;
+const LONG_CALLS = ["GetReview", "ExportMyData"];
 const SLOW_MS = 2000;
 // Enough to outlast a table's move to another worker.
 const ATTEMPTS = 7;
@@ -14,7 +16,7 @@ const ATTEMPTS = 7;
 const retrying: Interceptor = (next) => async (request) => {
   if (request.stream) return next(request);
   const { name } = request.method;
-  const giveUpAt = Date.now() + (name === "GetReview" ? REVIEW_DEADLINE_MS : DEADLINE_MS);
+  const giveUpAt = Date.now() + (LONG_CALLS.includes(name) ? LONG_DEADLINE_MS : DEADLINE_MS);
   for (let failures = 0; ; failures++) {
     const attempt = new AbortController();
     const abort = () => attempt.abort(new ConnectError("no answer", Code.DeadlineExceeded));
@@ -37,4 +39,4 @@ const retrying: Interceptor = (next) => async (request) => {
 };
 
 export const transport = (...outer: Interceptor[]) =>
-  createGrpcWebTransport({ baseUrl: "/", interceptors: [...outer, retrying] });
+  createGrpcWebTransport({ baseUrl: "/", interceptors: [...outer, versioned, retrying] });

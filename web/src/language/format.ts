@@ -37,3 +37,6 @@ export const moment = (atMs: number | bigint) =>
   new Intl.DateTimeFormat(locale.value, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" }).format(
     Number(atMs),
   );
+
+export const dayAndTime = (atMs: number | bigint) =>
+  new Intl.DateTimeFormat(locale.value, { dateStyle: "long", timeStyle: "short" }).format(Number(atMs));

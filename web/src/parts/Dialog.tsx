@@ -35,7 +35,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="stack">
         <header>
           <h2 id={heading} tabIndex={-1} autofocus>
-            {title}
+            <bdi>{title}</bdi>
           </h2>
           {onClose && (
             <button type="button" class="icon" aria-label={common.close()} onClick={onClose}>
@@ -51,7 +51,7 @@ export function Dialog({ title, onClose, children }: Props) {
 
 interface ConfirmProps extends Props {
   action: string;
-  onConfirm(): Promise<unknown>;
+  onConfirm(field: (name: string) => string): Promise<unknown>;
   onClose(): void;
 }
 
@@ -59,7 +59,7 @@ interface ConfirmProps extends Props {
 export function Confirm({ title, action, onConfirm, onClose, children }: ConfirmProps) {
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form tone="danger" action={action} onSubmit={() => onConfirm().then(onClose)}>
+      <Form tone="danger" action={action} onSubmit={(field) => onConfirm(field).then(onClose)}>
         {children}
       </Form>
       <button type="button" class="button" onClick={onClose}>

@@ -1,6 +1,7 @@
 import { BookOpen, History, Settings, Spade, Trophy, User } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { isRegistered, playerId } from "../api/session";
+import { Bulletin } from "../bulletin/Bulletin";
 import { Emblem } from "../cards/CardFace";
 import { whole } from "../language/format";
 import { Concerns, type Place } from "../player/Concerns";
@@ -75,6 +76,7 @@ export function Page({ title, back, wide, shows, children }: Props) {
       </header>
       <Concerns except={shows} />
       <main class={wide ? "stack wide" : "stack"}>
+        <Bulletin />
         {title && (
           <div class="heading">
             {back && <BackLink to={back} />}

@@ -8,6 +8,7 @@ import { dropDraftStake } from "../lounge/draft";
 import { refreshWallet, wallet } from "../player/store";
 import { andBack } from "../router";
 import { playSound } from "../table/sound";
+import { bulletin } from "../words/bulletin";
 import { signIn, waysOn } from "../words/lobby";
 import { reasonText } from "../words/reasons";
 import { purse } from "../words/records";
@@ -59,6 +60,14 @@ export function FreePlay() {
   );
 }
 
+export function Update() {
+  return (
+    <button type="button" class="button primary" onClick={() => location.reload()}>
+      {bulletin.reload()}
+    </button>
+  );
+}
+
 /** What the player can do about a refusal; nothing for one that needs no more than another try. */
 export function WayOn({ reason }: { reason: string }) {
   const { dailyBonus: bonus, dailyWinnings: winnings } = wallet.value ?? {};
@@ -92,6 +101,8 @@ export function WayOn({ reason }: { reason: string }) {
           <FreePlay />
         </>
       );
+    case "CLIENT_TOO_OLD":
+      return <Update />;
     default:
       return null;
   }

@@ -77,6 +77,9 @@ export function Preference({ label, setting }: { label: string; setting: Signal<
   return <Switch label={label} value={setting.value} onChange={set} />;
 }
 
+/** For a field that a phone's keyboard must not improve on. */
+export const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: false, required: true } as const;
+
 export function Text({ label, ...input }: { label: string } & ComponentProps<"input">) {
   return (
     <label class="text">

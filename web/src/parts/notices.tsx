@@ -64,11 +64,15 @@ export async function shareLink(path: string): Promise<void> {
     // It rejects when the player closes the sheet, which needs no answer.
     return navigator.share({ title: "TAHEET", url }).catch(() => undefined);
   }
+  return copyText(url, common.copied());
+}
+
+export async function copyText(text: string, confirmation: string): Promise<void> {
   try {
-    await navigator.clipboard.writeText(url);
-    notify(common.copied());
+    await navigator.clipboard.writeText(text);
+    notify(confirmation);
   } catch {
     // Browsers keep the clipboard from pages that are not on HTTPS.
-    prompt(common.copyThis(), url);
+    prompt(common.copyThis(), text);
   }
 }

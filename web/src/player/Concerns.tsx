@@ -1,18 +1,21 @@
 // The bar under the header. It shows the player's match, Lounge or search on every screen that is not about it.
 
-import { Info, Search, type Spade, Swords, Users, X } from "lucide-preact";
+import { Search, type Spade, Swords, Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { networkSilent } from "../api/outage";
 import { matchmaking } from "../api/services";
+import { maintenance } from "../bulletin/current";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { type Lapse, type Ticket, TicketState } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
 import { clock } from "../language/format";
 import { loungeName, loungePath } from "../lounge/address";
 import { Offer } from "../lounge/Rematch";
 import { useServerNow } from "../parts/measure";
+import { Notice } from "../parts/Notice";
 import { Reconnecting, useAction } from "../parts/notices";
 import { stored } from "../stored";
+import { bulletin } from "../words/bulletin";
 import { common } from "../words/common";
 import { concerns, home, lounge as loungeWords, ranked } from "../words/lobby";
 import { lapseText, owesConsent } from "./alerts";
@@ -47,6 +50,11 @@ function WayBack({ to, icon: Icon, text, urgent, children }: WayProps) {
   );
 }
 
+export function searchText({ state }: Ticket): string {
+  if (state !== TicketState.WAITING) return ranked.found();
+  return maintenance.value ? bulletin.searchPaused() : ranked.searching();
+}
+
 export function Waited({ ticket }: { ticket: Ticket }) {
   return <>{clock(useServerNow(250) - Number(ticket.createdAtMs))}</>;
 }
@@ -72,7 +80,7 @@ function Searching({ ticket }: { ticket: Ticket }) {
     <div class="concern">
       <Search />
       <a class="lines" href="/ranked">
-        <b>{ticket.state === TicketState.WAITING ? ranked.searching() : ranked.found()}</b>
+        <b>{searchText(ticket)}</b>
         <small>
           <Waited ticket={ticket} />
         </small>
@@ -89,20 +97,6 @@ function Seated({ lounge }: { lounge: Lounge }) {
     <WayBack to={loungePath(lounge)} icon={Users} text={text} urgent={urgent}>
       <small>{loungeWords.seatsTaken({ n: lounge.members.length, total: lounge.settings?.seats ?? 0 })}</small>
     </WayBack>
-  );
-}
-
-export function Notice({ text, onRead }: { text: string; onRead(): void }) {
-  return (
-    <div class="concern">
-      <Info />
-      <p class="lines" role="status">
-        {text}
-      </p>
-      <button type="button" class="icon" aria-label={common.close()} onClick={onRead}>
-        <X />
-      </button>
-    </div>
   );
 }
 

@@ -1,7 +1,8 @@
-// What must reach a player who is not looking: in another tab, or at a table, which has no room for the bar.
+// What must reach a player who is not looking: in another tab, or at a table or a replay, which have no room for the bar.
 
 import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import { playerId } from "../api/session";
+import { announcement, textOf } from "../bulletin/current";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import type { Lapse } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
 import { Reason } from "../gen/taheet/matchmaking/v1/reason_pb";
@@ -10,16 +11,21 @@ import { callOut } from "../parts/heading";
 import { notify } from "../parts/notices";
 import { go, path } from "../router";
 import { playSound } from "../table/sound";
+import { sanctionTitle } from "../words/conduct";
 import { concerns, rematch } from "../words/lobby";
 import { reasonText } from "../words/reasons";
 import { lookedAtLast } from "./feed";
-import { isGathering, lounge, status, ticket, turnAway } from "./store";
+import { isGathering, lounge, me, status, ticket, turnAway, unreadSanction } from "./store";
 
 // The stream tells when a turn begins but not when it passes, and no clock gives longer than this.
 const TURN_SHOWN_MS = 30_000;
 
 const roomId = computed(() => status.value?.roomId);
 const atTable = () => path.value.startsWith("/room/");
+const lacksBar = () => /^\/(room\/|replay\/|guide\/round)/.test(path.value);
+
+/** The table of the player's own match is on show, and its clock must not be covered. */
+export const atOwnMatch = computed(() => (status.value ? path.value === `/room/${roomId.value}` : atTable()));
 
 export const owesConsent = (waiting: Lounge) =>
   isGathering(waiting) &&
@@ -33,7 +39,7 @@ export function lapseText({ ticketId, reason }: Lapse): string {
 
 function alertTo(text: () => string): void {
   if (document.hidden) callOut.value = text;
-  else if (atTable()) notify(text());
+  else if (lacksBar()) notify(text());
 }
 
 /** Calls `react` when `source` takes a new value, but not for the first that the server gives. */
@@ -78,6 +84,14 @@ export function raiseAlerts(): void {
   onNews(
     ofStatus(() => (lounge.value && owesConsent(lounge.value) ? loungeName(lounge.value) : undefined)),
     (name) => alertTo(() => concerns.stakeWaits({ name })),
+  );
+  onNews(
+    computed(() => me.value && (unreadSanction.value?.kind ?? 0)),
+    (kind) => (document.hidden || atOwnMatch.peek()) && alertTo(() => sanctionTitle(kind)),
+  );
+  onNews(
+    ofStatus(() => announcement.value && textOf(announcement.value)),
+    (text) => lacksBar() && notify(text),
   );
   path.subscribe(() => {
     if (path.peek() === `/room/${turnAway.peek()?.roomId}`) turnAway.value = undefined;

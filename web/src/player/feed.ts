@@ -8,6 +8,7 @@ import { pause } from "../api/pause";
 import { serverNow } from "../api/serverTime";
 import { lounges, matchmaking, playerEvents } from "../api/services";
 import { isRegistered, playerId, session } from "../api/session";
+import { keepBulletin } from "../bulletin/current";
 import type { Account } from "../gen/taheet/accounts/v1/accounts_pb";
 import type { WatchPlayerEventsResponse } from "../gen/taheet/gateway/v1/player_events_pb";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
@@ -39,6 +40,7 @@ const loungeId = computed(() => {
 
 function hear({ events, ticket, lounge, outage }: News): void {
   if (events) store.keepEvents(events);
+  if (events?.bulletin) keepBulletin(events.bulletin);
   if (events || outage) store.outage.value = outage;
   store.keepTicket(ticket);
   store.keepLounge(lounge);

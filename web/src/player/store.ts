@@ -6,6 +6,7 @@ import { noteServerTime } from "../api/serverTime";
 import { economy, matchmaking } from "../api/services";
 import { playerId } from "../api/session";
 import type { GetMeResponse } from "../gen/taheet/accounts/v1/accounts_pb";
+import type { AvoidedPlayer } from "../gen/taheet/accounts/v1/safety_pb";
 import type { GetWalletResponse } from "../gen/taheet/economy/v1/economy_pb";
 import type { WatchPlayerEventsResponse } from "../gen/taheet/gateway/v1/player_events_pb";
 import { type Lounge, LoungeState } from "../gen/taheet/matchmaking/v1/lounge_pb";
@@ -15,6 +16,8 @@ import { type GetStatusResponse, type Ticket, TicketState } from "../gen/taheet/
 export const me = signal<GetMeResponse | undefined>(undefined);
 export const wallet = signal<GetWalletResponse | undefined>(undefined);
 export const status = signal<GetStatusResponse | undefined>(undefined);
+/** Whom the player has blocked or muted. The stream does not bring it, so a screen that needs it asks. */
+export const avoided = signal<AvoidedPlayer[] | undefined>(undefined);
 /** The last turn that began at a table which the player was not looking at. Each turn is a new object. */
 export const turnAway = signal<{ roomId: string } | undefined>(undefined);
 /** Why nothing is heard from the server; undefined while all is well. */
@@ -26,6 +29,8 @@ const latestLounge = signal<Lounge | undefined>(undefined);
 
 export const isSearching = ({ state }: Ticket) => state === TicketState.WAITING || state === TicketState.MATCHED;
 export const isGathering = ({ state }: Lounge) => state === LoungeState.OPEN || state === LoungeState.STARTING;
+
+export const unreadSanction = computed(() => me.value?.sanctions.find(({ acknowledged }) => !acknowledged));
 
 /** The search that is going on. */
 export const ticket = computed(() => {
@@ -62,11 +67,12 @@ export function keepEvents(events: WatchPlayerEventsResponse): void {
 
 export function forgetPlayer(): void {
   batch(() => {
-    for (const part of [me, wallet, status, turnAway, outage, latestTicket, latestLounge]) part.value = undefined;
+    for (const part of [me, wallet, status, avoided, turnAway, outage, latestTicket, latestLounge])
+      part.value = undefined;
   });
 }
 
-async function refresh<Part>(part: Signal<Part | undefined>, read: () => Promise<Part>): Promise<Part> {
+export async function refresh<Part>(part: Signal<Part | undefined>, read: () => Promise<Part>): Promise<Part> {
   const [player, before] = [playerId.peek(), part.peek()];
   const fresh = await read();
   // What the stream brought meanwhile may be newer; if it is older, the stream has more to bring.

@@ -1,8 +1,10 @@
 import { Film, RotateCcw, Trophy } from "lucide-preact";
 import { useLoad } from "../api/hooks";
 import { backoff, pause } from "../api/pause";
-import { ranking } from "../api/services";
+import { economy, ranking } from "../api/services";
+import { Stoppages } from "../bulletin/Bulletin";
 import { Emblem } from "../cards/CardFace";
+import { StakeState } from "../gen/taheet/economy/v1/economy_pb";
 import { CloseReason, type MatchResult, Outcome, RoomKind } from "../gen/taheet/game/v1/game_pb";
 import { whole } from "../language/format";
 import { Rematch } from "../lounge/Rematch";
@@ -10,6 +12,8 @@ import { Change, Coin } from "../parts/figures";
 import { Title } from "../parts/heading";
 import { useAction } from "../parts/notices";
 import { go } from "../router";
+import { SafetyButton } from "../safety/SafetyDialog";
+import { peopleIn } from "../safety/subjects";
 import { startPractice } from "../screens/Practice";
 import type { Company } from "../table/narration";
 import { common, kinds } from "../words/common";
@@ -19,15 +23,27 @@ import { Scores } from "./scores";
 
 const ASKINGS = 20;
 
-/** Ratings follow the end of a match by a moment. */
-async function awaitRatings(roomId: string, signal: AbortSignal) {
+/** Ratings and coins follow the end of a match by a moment. `ask` gives nothing until they have. */
+async function awaited<Answer>(signal: AbortSignal, ask: () => Promise<Answer | undefined>) {
   for (let asked = 0; asked < ASKINGS && !signal.aborted; asked++) {
-    const { applied, changes } = await ranking.getRatingChanges({ roomId }, { signal });
-    if (applied) return changes;
+    const answer = await ask();
+    if (answer) return answer;
     await pause(backoff(asked + 1), signal);
   }
   return undefined;
 }
+
+const awaitRatings = (roomId: string, signal: AbortSignal) =>
+  awaited(signal, async () => {
+    const { applied, changes } = await ranking.getRatingChanges({ roomId }, { signal });
+    return applied ? changes : undefined;
+  });
+
+const awaitSettlement = (roomId: string, signal: AbortSignal) =>
+  awaited(signal, async () => {
+    const settlement = await economy.getSettlement({ roomId }, { signal });
+    return settlement.state === StakeState.HELD ? undefined : settlement;
+  });
 
 function Again({ result: { kind, roomId } }: { result: MatchResult }) {
   const [busy, run] = useAction();
@@ -42,8 +58,8 @@ function Again({ result: { kind, roomId } }: { result: MatchResult }) {
   );
 }
 
-function whyUnfinished({ outcome, closeReason }: MatchResult): string {
-  if (outcome === Outcome.VOIDED) return results.voided();
+function whyUnfinished({ outcome, closeReason, voidedByStaff }: MatchResult): string {
+  if (outcome === Outcome.VOIDED) return voidedByStaff ? results.voidedByStaff() : results.voided();
   if (closeReason === CloseReason.IDLE) return results.closedIdle();
   return closeReason === CloseReason.REPLACED ? results.closedReplaced() : results.closed();
 }
@@ -55,11 +71,14 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
   const ratings = useLoad(async (signal) => (rated ? awaitRatings(roomId, signal) : undefined), roomId).data;
   const mine = standings.find(({ seat }) => seat === company.me);
   const rating = ratings?.find(({ seat }) => seat === company.me);
+  const gained = mine !== undefined && mine.coins > 0;
+  const withheld =
+    useLoad(async (signal) => (gained ? awaitSettlement(roomId, signal) : undefined), roomId).data?.withheld ?? 0n;
   const { text, won } = headline(standings, company.me);
   return (
     <main class={standings.length > 6 ? "match-over stack crowded" : "match-over stack"}>
       <div class={won ? "laurel won" : "laurel"}>{won ? <Trophy /> : <Emblem />}</div>
-      <Title text={text} />
+      <Title text={result.outcome === Outcome.VOIDED ? results.voidedTitle() : text} />
       <p class="muted centred">
         <bdi>{kinds[kind]?.()}</bdi>
         {kind === RoomKind.PRACTICE && ` · ${table.doesNotCount()}`}
@@ -70,7 +89,7 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
             <dt>{common.coins()}</dt>
             <dd>
               <Coin />
-              <Change by={mine.coins} />
+              <Change by={mine.coins - withheld} />
             </dd>
           </div>
           {rating && (
@@ -84,6 +103,7 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
           )}
         </dl>
       )}
+      {withheld > 0 && <p class="warning centred">{results.withheld({ n: withheld })}</p>}
       {rated && mine && !rating && <p class="muted centred">{results.ratingLate()}</p>}
       <div class="panel">
         {finished ? (
@@ -99,6 +119,7 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
         )}
       </div>
       <div class="stack closing">
+        <Stoppages />
         {company.me !== undefined && <Again result={result} />}
         <div class="buttons">
           {finished && (
@@ -110,6 +131,7 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
           <a class="button" href="/">
             {common.home()}
           </a>
+          <SafetyButton compact subjects={peopleIn(company, roomId)} />
         </div>
       </div>
     </main>

@@ -19,6 +19,7 @@ import type { GetHintResponse } from "../gen/taheet/table/v1/table_pb";
 import { Title } from "../parts/heading";
 import { complain, notify, useAction } from "../parts/notices";
 import { soundOn } from "../preferences";
+import { personAt, showSubjects } from "../safety/subjects";
 import type { Deadline } from "../table/Clock";
 import { Felt } from "../table/Felt";
 import { Hand } from "../table/Hand";
@@ -198,7 +199,14 @@ export function Playing({ live, seating }: { live: LiveRoom; seating: Seating })
   return (
     <main class="room">
       <Header seating={seating} onMenu={() => setOpen("menu")} />
-      <Felt scene={scene} company={company} deadline={deadline} away={away} talk={live.talk.value} />
+      <Felt
+        scene={scene}
+        company={company}
+        deadline={deadline}
+        away={away}
+        talk={live.talk.value}
+        onSeat={(seat) => showSubjects(personAt(company, seat, roomId))}
+      />
       <StageOver seating={seating} />
       <div class="dock">
         <News live={live} seating={seating} slow={slow} />

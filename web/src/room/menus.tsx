@@ -1,19 +1,26 @@
 import { LogOut, Share2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { useLoad } from "../api/hooks";
 import { tables } from "../api/services";
 import { CardText } from "../cards/CardText";
 import { RoomKind } from "../gen/taheet/game/v1/game_pb";
 import { Phrase } from "../gen/taheet/table/v1/room_pb";
 import { Dialog } from "../parts/Dialog";
-import { Form, Preference, Switch } from "../parts/fields";
+import { Form, Preference } from "../parts/fields";
 import { LanguageButton } from "../parts/heading";
 import { complain, shareLink } from "../parts/notices";
-import { declineRequests, fourColours, mutedPlayers, talkShown } from "../preferences";
+import { lounge } from "../player/store";
+import { declineRequests, fourColours, talkShown } from "../preferences";
 import { go } from "../router";
+import { refreshAvoided, standingWith } from "../safety/avoided";
+import { SafetyButton } from "../safety/SafetyDialog";
+import { Muted, muteInForce } from "../safety/Sanctions";
+import { peopleIn, titleOf } from "../safety/subjects";
 import { nameOf, narrateTrick } from "../table/narration";
 import type { Trick } from "../table/scene";
 import { TrickRow } from "../table/TrickRow";
 import { account } from "../words/account";
+import { sanctions } from "../words/conduct";
 import { sayings, table } from "../words/table";
 import type { Seating } from "./live";
 import { Scores } from "./scores";
@@ -23,15 +30,21 @@ interface Props {
   onClose(): void;
 }
 
-/** Keeps the room told of the preferences that this browser holds. */
+/** Keeps the room told of the player's preferences. */
 export function useTablePreferences({ room, company, director }: Seating): void {
   const { me } = company;
   const scene = director.scene.peek();
   const decline = room.kind === RoomKind.LOUNGE && declineRequests.value;
-  const muted = room.seats.flatMap(({ playerId }, seat) => (mutedPlayers.value.includes(playerId) ? [seat] : []));
+  const talks = me !== undefined && !scene.result && room.kind !== RoomKind.PRACTICE;
+  useLoad(async () => talks && refreshAvoided(), room.roomId);
+  // The room learns of a mute or a block from the account too, but not at once.
+  const muted = room.seats.flatMap(({ playerId }, seat) => {
+    const { blocked, muted } = standingWith(playerId);
+    return blocked || muted ? [seat] : [];
+  });
   const wanted = `${decline} ${muted}`;
   useEffect(() => {
-    if (me === undefined || scene.result || room.kind === RoomKind.PRACTICE) return;
+    if (!talks) return;
     tables.setPreferences({ roomId: room.roomId, declineRequests: decline, mutedSeats: muted }).catch(complain);
   }, [wanted]);
 }
@@ -52,6 +65,14 @@ export function TalkDialog({ seating: { room }, onClose }: Props) {
     onClose();
     tables.say({ roomId: room.roomId, phrase }).catch(complain);
   };
+  const mute = muteInForce();
+  if (mute) {
+    return (
+      <Dialog title={sanctions.muted()} onClose={onClose}>
+        <Muted mute={mute} />
+      </Dialog>
+    );
+  }
   return (
     <Dialog title={table.talk()} onClose={onClose}>
       <div class="sayings">
@@ -87,16 +108,11 @@ export function LeaveDialog({ seating: { room }, onClose }: Props) {
   );
 }
 
-const MUTED_KEPT = 200;
-
 export function MenuDialog({ seating, onClose, onLeave }: Props & { onLeave(): void }) {
   const { room, company, director } = seating;
   const { stageResults } = director.scene.value;
   const seated = company.me !== undefined;
-  const mute = (playerId: string, on: boolean) => {
-    const others = mutedPlayers.value.filter((id) => id !== playerId);
-    mutedPlayers.value = on ? [...others, playerId].slice(-MUTED_KEPT) : others;
-  };
+  const ownLounge = lounge.value?.roomId === room.roomId ? lounge.value : undefined;
   const share = () => {
     onClose();
     void shareLink(`/room/${room.roomId}`);
@@ -114,20 +130,8 @@ export function MenuDialog({ seating, onClose, onLeave }: Props & { onLeave(): v
         {seated && room.kind === RoomKind.LOUNGE && (
           <Preference label={account.declineRequests()} setting={declineRequests} />
         )}
-        {room.seats.map(
-          ({ playerId }, seat) =>
-            seated &&
-            playerId &&
-            seat !== company.me && (
-              <Switch
-                key={playerId}
-                label={table.mute({ name: nameOf(company, seat) })}
-                value={mutedPlayers.value.includes(playerId)}
-                onChange={(on) => mute(playerId, on)}
-              />
-            ),
-        )}
       </div>
+      <SafetyButton subjects={[...peopleIn(company, room.roomId), ...titleOf(ownLounge)]} onOpen={onClose} />
       {room.spectatorsAllowed && (
         <button type="button" class="button" onClick={share}>
           <Share2 />

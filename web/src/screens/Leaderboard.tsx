@@ -3,7 +3,7 @@ import { usePages } from "../api/hooks";
 import { ranking } from "../api/services";
 import { playerId } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
-import type { Season } from "../gen/taheet/ranking/v1/ranking_pb";
+import type { GetProfileResponse, Season } from "../gen/taheet/ranking/v1/ranking_pb";
 import { day, playerTag, whole } from "../language/format";
 import { Choice } from "../parts/fields";
 import { Medal } from "../parts/figures";
@@ -13,15 +13,29 @@ import { Player } from "../parts/Player";
 import { useKept } from "../router";
 import { common } from "../words/common";
 import { waysOn } from "../words/lobby";
-import { board, profile } from "../words/records";
+import { board, opponentsNeeded, profile } from "../words/records";
+
+/** Why the player has no place on the board, if something stands in the way. */
+export function WhyNoPlace({ own }: { own: GetProfileResponse | undefined }) {
+  if (own?.takenOffBoard) return <p class="caution">{board.takenOff()}</p>;
+  if (!own?.opponentsNeeded) return null;
+  return (
+    <p class="caution">
+      {opponentsNeeded(own.opponentsNeeded)}
+      <small>{board.established()}</small>
+    </p>
+  );
+}
 
 export function Leaderboard() {
+  const [own, keepOwn] = useKept<GetProfileResponse | undefined>("own", undefined);
   const [view, setView] = useKept<"top" | "me">("view", "top");
   const [season, setSeason] = useKept("season", 0);
   const [seasons, setSeasons] = useKept<Season[]>("seasons", []);
   const shown = seasons.find(({ number }) => number === season) ?? seasons[0];
   const rows = usePages(async (pageToken) => {
     if (!seasons.length) setSeasons((await ranking.listSeasons({ pageSize: 100 })).seasons);
+    if (!own) keepOwn(await ranking.getProfile({}));
     const around = view === "me" && !pageToken;
     const page = await (around
       ? ranking.getLeaderboardAroundMe({ season })
@@ -64,6 +78,7 @@ export function Leaderboard() {
           ["me", board.aroundMe()],
         ]}
       />
+      <WhyNoPlace own={own} />
       <PagedList
         from={rows}
         empty={view === "me" ? board.notOnIt() : board.empty()}

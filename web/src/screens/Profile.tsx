@@ -7,8 +7,13 @@ import { playerTag, whole } from "../language/format";
 import { Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { Avatar } from "../parts/Player";
+import { PlayerCode } from "../safety/PlayerCode";
+import { SafetyButton } from "../safety/SafetyDialog";
+import { Muted, muteInForce } from "../safety/Sanctions";
 import { common } from "../words/common";
+import { sanctions } from "../words/conduct";
 import { board, statistics as names, profile } from "../words/records";
+import { WhyNoPlace } from "./Leaderboard";
 
 const CHART = { left: 42, right: 330, top: 12, bottom: 128 };
 
@@ -53,8 +58,10 @@ export function Profile({ playerId = "" }: { playerId?: string }) {
       ]),
     playerId,
   );
-  const nameOf = ({ playerId, displayName }: { playerId: string; displayName: string }) =>
-    playerId === session.value?.playerId ? session.value.name : displayName;
+  const own = !playerId || playerId === session.value?.playerId;
+  const nameOf = ({ displayName }: { displayName: string }) =>
+    (own && session.value?.name) || displayName || common.player();
+  const mute = own && muteInForce();
   return (
     <Page title={profile.title()} back={playerId ? "/leaderboard" : undefined}>
       <Loaded from={loaded}>
@@ -74,6 +81,18 @@ export function Profile({ playerId = "" }: { playerId?: string }) {
                 <small>{player.rating?.provisional ? profile.provisional() : common.rating()}</small>
               </span>
             </div>
+            {mute && (
+              <section class="panel stack">
+                <h2>{sanctions.muted()}</h2>
+                <Muted mute={mute} />
+              </section>
+            )}
+            {own && <WhyNoPlace own={player} />}
+            {own ? (
+              <PlayerCode />
+            ) : (
+              <SafetyButton subjects={[{ playerId, name: nameOf(player), seenText: player.displayName }]} />
+            )}
             <section class="panel stack">
               <h2>{profile.chart()}</h2>
               <RatingChart changes={changes} />

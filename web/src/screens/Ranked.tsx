@@ -1,15 +1,16 @@
 import { usePages, useReloadOn } from "../api/hooks";
 import { newId } from "../api/id";
+import { refusedWith } from "../api/refusal";
 import { matchmaking } from "../api/services";
 import { Emblem } from "../cards/CardFace";
-import { type Queue, type Ticket, TicketState } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
+import type { Queue, Ticket } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
 import { leftToRight, whole } from "../language/format";
 import { Coin, Terms } from "../parts/figures";
 import { PagedList } from "../parts/Loaded";
-import { useAction } from "../parts/notices";
+import { complain, useAction } from "../parts/notices";
 import { Page } from "../parts/Page";
 import { atWinningsLimit, lacksCoins, Obstacle, TimeLeft } from "../parts/WayOn";
-import { CancelSearch, Waited } from "../player/Concerns";
+import { CancelSearch, searchText, Waited } from "../player/Concerns";
 import { keepTicket, refreshStatus, ticket } from "../player/store";
 import { playerCount } from "../words/common";
 import { ranked, waysOn } from "../words/lobby";
@@ -23,7 +24,7 @@ function Search({ ticket, queue }: { ticket: Ticket; queue?: Queue }) {
       <div class="radar">
         <Emblem />
       </div>
-      <h2 aria-live="polite">{ticket.state === TicketState.WAITING ? ranked.searching() : ranked.found()}</h2>
+      <h2 aria-live="polite">{searchText(ticket)}</h2>
       <b class="code">
         <Waited ticket={ticket} />
       </b>
@@ -32,15 +33,18 @@ function Search({ ticket, queue }: { ticket: Ticket; queue?: Queue }) {
         {ranked.waiting({ n: Math.max(1, ticket.waiting) })} ·{" "}
         {ranked.window({ range: leftToRight(`±${ticket.ratingWindow}`) })}
       </p>
-      {ticket.botsAtMs > 0 && <TimeLeft until={ticket.botsAtMs} text={ranked.botsIn} />}
+      {ticket.botsAtMs > 0 && !ticket.paused && <TimeLeft until={ticket.botsAtMs} text={ranked.botsIn} />}
       <CancelSearch ticket={ticket} />
       <small>{ranked.goesOn()}</small>
     </div>
   );
 }
 
-function QueueRow({ queue }: { queue: Queue }) {
-  const [busy, run] = useAction();
+function QueueRow({ queue, onGone }: { queue: Queue; onGone(): void }) {
+  const [busy, run] = useAction((error) => {
+    complain(error);
+    if (refusedWith(error, "QUEUE_NOT_FOUND")) onGone();
+  });
   const join = async () => {
     keepTicket((await matchmaking.createTicket({ queueId: queue.queueId, ticketId: newId() })).ticket);
     await refreshStatus();
@@ -99,7 +103,7 @@ export function Ranked() {
       )}
       <p class="muted">{ranked.note()}</p>
       <PagedList from={queues} empty={reasonText("QUEUE_NOT_FOUND")} onward={["/practice", waysOn.practice()]}>
-        {(queue) => <QueueRow queue={queue} />}
+        {(queue) => <QueueRow queue={queue} onGone={queues.reload} />}
       </PagedList>
     </Page>
   );

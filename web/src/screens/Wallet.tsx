@@ -38,6 +38,7 @@ function EntryRow({ entry }: { entry: Entry }) {
       <span class="lines">
         <b>{(settled ? outcome : (causes[cause] ?? causes[Cause.UNSPECIFIED]))()}</b>
         {entry.note && <bdi class="muted">{entry.note}</bdi>}
+        {cause === Cause.WITHHELD && <small>{purse.whyWithheld()}</small>}
         {settled && <small>{purse.cameBack({ staked: -heldChange, back: availableChange })}</small>}
         <small>{moment(entry.createdAtMs)}</small>
       </span>

@@ -23,6 +23,7 @@ interface Props {
   away?: readonly number[];
   /** What each seat has just said. */
   talk?: Readonly<Record<number, string | undefined>>;
+  onSeat?: (seat: number) => void;
 }
 
 const at = (point: Point | undefined, name = "") => ({
@@ -32,7 +33,7 @@ const at = (point: Point | undefined, name = "") => ({
 
 const endClass = (end: TrickEnd) => (end === TrickEnd.TAHEET ? "taheet" : "burn");
 
-function Seat({ scene, company, deadline, away, talk, seat, point }: Props & { seat: number; point: Point }) {
+function Seat({ scene, company, deadline, away, talk, onSeat, seat, point }: Props & { seat: number; point: Point }) {
   const sitter = company.seats[seat];
   const { count = 0, standIn = false } = scene.seats[seat] ?? {};
   const place = scene.out.indexOf(seat) + 1;
@@ -58,11 +59,13 @@ function Seat({ scene, company, deadline, away, talk, seat, point }: Props & { s
     point.y < 0 && "north",
   ].filter(Boolean);
   return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a short cut to what the table's menu offers.
     <li
       class={`seat ${marks.join(" ")}`}
       style={at(point)}
       data-seat={seat}
       aria-current={active}
+      onClick={() => onSeat?.(seat)}
       title={[name, ...facts].join(" · ")}
     >
       <Name text={name} />

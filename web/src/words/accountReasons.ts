@@ -22,7 +22,7 @@ export const accountReasons: Record<string, Phrase> = {
   WRONG_CREDENTIALS: phrase("Wrong username or password.", "اسم المستخدم أو كلمة المرور غير صحيحة."),
   TOO_MANY_ATTEMPTS: phrase("Too many wrong passwords.", "أُدخلت كلمة مرور خاطئة مرات كثيرة."),
   SESSION_ENDED: signInAgain,
-  PLAYER_BANNED: phrase("This account is banned.", "هذا الحساب محظور."),
+  PLAYER_BANNED: phrase("This account is banned.", "هذا الحساب موقوف."),
   USERNAME_AMBIGUOUS: phrase(
     "Several accounts have spellings of this username. Type it exactly as you registered it.",
     "لهذا الاسم أكثر من حساب بإملاء مختلف. اكتبه تمامًا كما سجّلته.",
@@ -65,4 +65,24 @@ export const accountReasons: Record<string, Phrase> = {
     "It is your only way to sign in. Add a password first.",
     "هذه وسيلتك الوحيدة للدخول. أضف كلمة مرور أولًا.",
   ),
+  NAME_NOT_ALLOWED: phrase("That name is not allowed here. Choose another.", "هذا الاسم غير مسموح به. اختر اسمًا آخر."),
+  NAME_RESERVED: phrase(
+    "That name could be taken for staff or for a bot. Choose another.",
+    "قد يُظنّ صاحب هذا الاسم مشرفًا أو بوتًا. اختر اسمًا آخر.",
+  ),
+  TOO_MANY_REPORTS: phrase("You have sent many reports today.", "أرسلت بلاغات كثيرة اليوم."),
+  NOTHING_TO_REPORT: phrase(
+    "That table or Lounge is no longer on record. You can report a player from their profile.",
+    "لم يعد لهذه الطاولة أو الغرفة سجلّ. يمكنك الإبلاغ عن اللاعب من ملفه.",
+  ),
+  TOO_MANY_BLOCKS: phrase(
+    "Your list of blocked and muted players is full. Take someone off it in Settings.",
+    "قائمة المحظورين والمكتومين ممتلئة. أزل منها أحدًا من الإعدادات.",
+  ),
+  NOT_YOURSELF: phrase("You cannot do that to yourself.", "لا يمكنك فعل ذلك بنفسك."),
+  PLAYER_CODE_INVALID: phrase(
+    "That is not a player code. One has ten letters and digits: check each.",
+    "هذا ليس رمز لاعب. الرمز عشرة حروف وأرقام، فراجعها.",
+  ),
+  TOO_MANY_EXPORTS: phrase("You have downloaded your data many times.", "نزّلت بياناتك مرات كثيرة."),
 };

@@ -14,7 +14,7 @@ export const common = {
   reconnecting: phrase("Reconnecting…", "نحاول إعادة الاتصال…"),
   notFound: phrase("There is no such page.", "هذه الصفحة غير موجودة."),
   copied: phrase("Link copied.", "نُسخ الرابط."),
-  copyThis: phrase("Copy this link:", "انسخ هذا الرابط:"),
+  copyThis: phrase("Copy this:", "انسخ هذا:"),
   you: phrase("You", "أنت"),
   bot: phrase("Bot", "بوت"),
   formerPlayer: phrase("Former player", "لاعب سابق"),

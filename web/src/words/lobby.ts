@@ -56,8 +56,8 @@ export const ranked = {
     "يمكنك تصفّح اللعبة؛ سيستمر البحث وننقلك إلى طاولتك.",
   ),
   peopleOnly: phrase(
-    "You have reached today's limit on winnings, so you are matched with people only.",
-    "بلغت حدّ الأرباح اليومي، فستلعب مع أشخاص فقط دون بوتات.",
+    "You have reached today's limit on winnings, so you are matched with people only, and are not paid what new accounts lose.",
+    "بلغت حدّ الأرباح اليومي، فستلعب مع أشخاص فقط دون بوتات، ولن يُدفع لك ما تخسره الحسابات الجديدة.",
   ),
 };
 

@@ -1,8 +1,13 @@
+import { banOf } from "../api/ban";
 import { type Outage, outageOf } from "../api/outage";
 import { isPassing, refusalOf } from "../api/refusal";
-import { countdown } from "../language/format";
+import { serverNow } from "../api/serverTime";
+import { countdown, isolate, moment } from "../language/format";
 import { type Phrase, phrase } from "../language/phrase";
 import { accountReasons, signInAgain } from "./accountReasons";
+import { bulletin } from "./bulletin";
+import { endText, groundText } from "./conduct";
+import { operatorReasons } from "./operatorReasons";
 
 const serverDown = phrase(
   "The server is down for a moment. It is not your connection.",
@@ -12,8 +17,8 @@ const outOfDate = phrase("This page is out of date. Reload it.", "هذه الص�
 const notEnoughCoins = phrase("Not enough coins to cover the stake.", "الكوينز لا تكفي لتغطية الرهان.");
 const needsAccount = phrase("A Lounge with a stake needs an account.", "اللعب برهان في Lounge يتطلب حسابًا.");
 const dailyLimit = phrase(
-  "Today's limit on winnings from Lounges and bots is reached.",
-  "اكتمل حدّ الأرباح اليومي من Lounge والبوتات.",
+  "Today's limit on winnings from Lounges, bots and new accounts is reached.",
+  "اكتمل حدّ الأرباح اليومي من Lounge والبوتات والحسابات الجديدة.",
 );
 const noSuchPlayer = phrase("There is no such player.", "لا يوجد لاعب بهذه البيانات.");
 const repeatedId = phrase("That request was already used. Try again.", "استُخدم هذا الطلب من قبل. حاول مرة أخرى.");
@@ -42,11 +47,12 @@ export const reasons: Record<string, Phrase> = {
     "اللعبة مفتوحة في نوافذ كثيرة. أغلق بعضها.",
   ),
   UNKNOWN_METHOD: outOfDate,
-  CLIENT_TOO_OLD: outOfDate,
+  CLIENT_TOO_OLD: bulletin.outdated,
   UNAVAILABLE: serverDown,
   OVERLOADED: phrase("All tables are full right now. Try again shortly.", "كل الطاولات مشغولة الآن. حاول بعد قليل."),
   INTERNAL: phrase("Something went wrong on our side. Try again.", "حدث خطأ من جهتنا. حاول مرة أخرى."),
 
+  ...operatorReasons,
   ...accountReasons,
   PLAYER_NOT_FOUND: noSuchPlayer,
 
@@ -74,7 +80,7 @@ export const reasons: Record<string, Phrase> = {
   CANNOT_COVER_STAKE: notEnoughCoins,
   DAILY_WINNINGS_REACHED: dailyLimit,
   ACCOUNT_REQUIRED: needsAccount,
-  PLAYER_REMOVED: phrase("This account was banned or deleted.", "هذا الحساب محظور أو محذوف."),
+  PLAYER_REMOVED: phrase("This account was banned or deleted.", "هذا الحساب موقوف أو محذوف."),
   LOUNGE_NOT_FOUND: phrase(
     "No Lounge has this code. It may have closed or changed its code: ask the host.",
     "لا يوجد Lounge بهذا الرمز. ربما أُغلق أو تغيّر رمزه، فاسأل المضيف.",
@@ -96,6 +102,15 @@ export const reasons: Record<string, Phrase> = {
   ),
   ABSENT: phrase("You were away for too long.", "طال غيابك."),
   NO_REMATCH: phrase("A rematch is not open now.", "إعادة المباراة غير متاحة الآن."),
+  MAINTENANCE: bulletin.maintenance,
+  TITLE_NOT_ALLOWED: phrase(
+    "That name is not allowed for a Lounge. Choose another, or leave it empty.",
+    "هذا الاسم غير مسموح به للغرفة. اختر غيره أو اتركه فارغًا.",
+  ),
+  TITLE_WHILE_MUTED: phrase(
+    "You cannot name a Lounge while you are muted. Leave its name empty.",
+    "لا يمكنك تسمية الغرفة ما دمت مكتومًا. اترك اسمها فارغًا.",
+  ),
 
   ROOM_NOT_FOUND: phrase("There is no such table.", "هذه الطاولة غير موجودة."),
   NOT_SEATED: phrase("You have no seat at this table.", "ليس لك مقعد على هذه الطاولة."),
@@ -127,6 +142,11 @@ export const reasons: Record<string, Phrase> = {
   MATCH_VOIDED: phrase("This match was voided and has no record.", "أُلغيت هذه المباراة ولا سجلّ لها."),
   TOO_MANY_SPECTATORS: phrase("This table has no room for more spectators.", "اكتمل عدد المشاهدين على هذه الطاولة."),
   COACH_BUSY: phrase("The coach is busy. Try again shortly.", "المدرّب مشغول. حاول بعد قليل."),
+  MATCH_REMOVED: phrase(
+    "This match is older than matches are kept for, so its record is gone.",
+    "مضت على هذه المباراة مدة الحفظ، فحُذف سجلّها.",
+  ),
+  SILENCED: phrase("You cannot send table talk while you are muted.", "لا يمكنك إرسال رسائل الطاولة ما دمت مكتومًا."),
 };
 
 export const outages: Record<Outage, Phrase> = {
@@ -150,6 +170,7 @@ const fields: Record<string, Phrase> = {
   ),
   "settings.stake": phrase("That stake is more than this server allows.", "هذا الرهان أكبر مما يسمح به الخادم."),
   code: phrase("Enter an invitation's code, or paste its link.", "اكتب رمز الدعوة أو الصق رابطها."),
+  comment: phrase("The details are at most 500 characters of plain text.", "التفاصيل نص عادي من 500 خانة على الأكثر."),
 };
 
 export const failures = {
@@ -159,10 +180,21 @@ export const failures = {
 
 export const reasonText = (reason: string) => (reasons[reason] ?? failures.unknown)();
 
+export function maintenanceText(expectedEndMs: number | bigint): string {
+  const foreseen = expectedEndMs > serverNow();
+  return `${bulletin.maintenance()} ${foreseen ? bulletin.expectedEnd({ time: moment(expectedEndMs) }) : ""}`.trim();
+}
+
 /** What to tell the player about a call that failed. */
 export function explain(error: unknown): string {
   const { reason, metadata } = refusalOf(error);
   if (!reason && isPassing(error)) return outages[outageOf(error)]();
+  if (reason === "MAINTENANCE") return maintenanceText(Number(metadata.expected_end_ms));
+  const ban = banOf(error);
+  if (ban)
+    return [reasonText(reason), `${groundText(ban.ground)}.`, isolate(ban.reason), `(${endText(ban.untilMs)})`].join(
+      " ",
+    );
   const text = (reason === "INVALID_FIELD" && fields[metadata.field ?? ""]?.()) || reasonText(reason);
   const wait = Number(metadata.retry_after_ms);
   return wait > 3000 ? `${text} ${failures.retryIn({ time: countdown(wait) })}` : text;

@@ -1,5 +1,5 @@
 import { Cause } from "../gen/taheet/economy/v1/economy_pb";
-import { type Phrase, phrase } from "../language/phrase";
+import { counted, type Phrase, phrase } from "../language/phrase";
 
 export const purse = {
   title: phrase("Wallet", "المحفظة"),
@@ -12,13 +12,17 @@ export const purse = {
   bonus: phrase("Daily bonus", "المكافأة اليومية"),
   claim: phrase("Claim {coins}", "استلم {coins}"),
   nextBonus: phrase("Next in {time}", "التالية بعد {time}"),
-  winnings: phrase("Won today from Lounges and bots: {n} of {limit}", "أرباح اليوم من Lounge والبوتات: {n} من {limit}"),
+  winnings: phrase(
+    "Won today from Lounges, bots and new accounts: {n} of {limit}",
+    "أرباح اليوم من Lounge والبوتات والحسابات الجديدة: {n} من {limit}",
+  ),
   history: phrase("History", "السجل"),
   balance: phrase("Balance {n}", "الرصيد {n}"),
   won: phrase("Won in a match", "ربح من مباراة"),
   lost: phrase("Lost in a match", "خسارة في مباراة"),
   even: phrase("Broke even in a match", "مباراة بلا ربح ولا خسارة"),
   cameBack: phrase("Staked {staked}, got back {back}", "الرهان {staked}، وعاد إليك {back}"),
+  whyWithheld: phrase("Won from new accounts, past the daily limit", "أرباح من حسابات جديدة تجاوزت الحدّ اليومي"),
   empty: phrase("Nothing yet.", "لا شيء بعد."),
 };
 
@@ -31,6 +35,8 @@ export const causes: Record<Cause, Phrase> = {
   [Cause.SETTLEMENT]: phrase("Match settled", "تسوية مباراة"),
   [Cause.REFUND]: phrase("Stake refunded", "استرداد الرهان"),
   [Cause.CLOSURE]: phrase("Account closed", "إغلاق الحساب"),
+  [Cause.TAKEN_BACK]: phrase("Taken back by the moderators", "سحبها المشرفون"),
+  [Cause.WITHHELD]: phrase("Winnings withheld", "أرباح لم تُدفع"),
 };
 
 export const board = {
@@ -45,11 +51,33 @@ export const board = {
     "Nobody is on this board yet. Ranked matches put you here.",
     "لا أحد على اللوحة بعد. العب مباريات مصنّفة لتظهر هنا.",
   ),
+  takenOff: phrase(
+    "The moderators have taken you off the leaderboards. You can still play Ranked.",
+    "أزالك المشرفون من لوحة المتصدرين، وما زال بإمكانك لعب المباريات المصنّفة.",
+  ),
+  established: phrase(
+    "An opponent is established once they have played a fair number of Ranked matches against different people.",
+    "الخصم المتمرّس من لعب عددًا كافيًا من المباريات المصنّفة ضد أشخاص مختلفين.",
+  ),
   notOnIt: phrase(
     "You are not on this board yet. Ranked matches put you here.",
     "لست على اللوحة بعد. العب مباريات مصنّفة لتظهر هنا.",
   ),
 };
+
+export const opponentsNeeded = counted(
+  [
+    "Meet {n} more established opponent in Ranked to earn a place on the board.",
+    "Meet {n} more established opponents in Ranked to earn a place on the board.",
+  ],
+  [
+    "بقي أن تواجه خصمًا متمرّسًا واحدًا في المباريات المصنّفة لتظهر على اللوحة.",
+    "بقي أن تواجه خصمين متمرّسين في المباريات المصنّفة لتظهر على اللوحة.",
+    "بقي أن تواجه {n} خصوم متمرّسين في المباريات المصنّفة لتظهر على اللوحة.",
+    "بقي أن تواجه {n} خصمًا متمرّسًا في المباريات المصنّفة لتظهر على اللوحة.",
+    "بقي أن تواجه {n} خصم متمرّس في المباريات المصنّفة لتظهر على اللوحة.",
+  ],
+);
 
 export const profile = {
   title: phrase("Profile", "الملف"),

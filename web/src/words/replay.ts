@@ -21,5 +21,6 @@ export const replay = {
     "بذرة كل مرحلة تطابق البصمة المحفوظة في سجل المباراة، وتعطي هذه الأوراق نفسها.",
   ),
   notVerified: phrase("The deal does not match its fingerprint", "التوزيع لا يطابق بصمته"),
+  others: phrase("See my matches", "اعرض مبارياتي"),
   nothing: phrase("No cards were dealt in this match.", "لم تُوزَّع أوراق في هذه المباراة."),
 };

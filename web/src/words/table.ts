@@ -57,7 +57,6 @@ export const table = {
   talk: phrase("Talk", "رسالة"),
   said: phrase("{name}: {words}", "{name}: {words}"),
   menu: phrase("Table menu", "قائمة الطاولة"),
-  mute: phrase("Mute {name}", "كتم {name}"),
   scores: phrase("Scores", "النتائج"),
   invite: phrase("Share a link to watch", "شارك رابط المشاهدة"),
   leave: phrase("Leave the table", "مغادرة الطاولة"),
@@ -108,8 +107,17 @@ export const results = {
   placed: phrase("You finished in place {n}", "أنهيت في المركز {n}"),
   last: phrase("Better luck next time", "حظًا أوفر في المرة القادمة"),
   voided: phrase(
-    "The match was voided. Stakes are refunded and nothing counts.",
-    "أُلغيت المباراة. يُردّ الرهان ولا يُحتسب شيء.",
+    "A fault on our side ended this match. Stakes are refunded and nothing counts.",
+    "أنهى خلل من جهتنا هذه المباراة. يُردّ الرهان ولا يُحتسب شيء.",
+  ),
+  voidedTitle: phrase("The match was voided", "أُلغيت المباراة"),
+  voidedByStaff: phrase(
+    "The moderators voided this match. Stakes are refunded and nothing counts.",
+    "ألغى المشرفون هذه المباراة. يُردّ الرهان ولا يُحتسب شيء.",
+  ),
+  withheld: phrase(
+    "Not paid: {n}. What you win from new accounts is paid only up to the daily limit.",
+    "لم يُدفع: {n}. أرباحك من الحسابات الجديدة تُدفع حتى الحدّ اليومي فقط.",
   ),
   closed: phrase("This Practice match was closed.", "أُغلقت مباراة Practice هذه."),
   closedIdle: phrase(

@@ -1,0 +1,31 @@
+// An administrator with no browser, who uses the operators' API on the console's port.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createClient, type Interceptor } from "@connectrpc/connect";
+import { createGrpcWebTransport } from "@connectrpc/connect-web";
+import { BulletinOperatorService } from "../src/gen/taheet/accounts/v1/bulletin_pb";
+import { ModerationService, WordFilterService } from "../src/gen/taheet/accounts/v1/moderation_pb";
+import { EconomyOperatorService } from "../src/gen/taheet/economy/v1/operator_pb";
+import { MatchmakingOperatorService } from "../src/gen/taheet/matchmaking/v1/operator_pb";
+import { RankingOperatorService } from "../src/gen/taheet/ranking/v1/operator_pb";
+import { TableOperatorService } from "../src/gen/taheet/table/v1/operator_pb";
+import { dataFolder, state } from "./system";
+
+export function staff() {
+  const { operator } = JSON.parse(readFileSync(join(dataFolder(), "credentials.json"), "utf8"));
+  const signed: Interceptor = (next) => (request) => {
+    request.header.set("x-taheet-operator", operator);
+    return next(request);
+  };
+  const transport = createGrpcWebTransport({ baseUrl: state().console_url, interceptors: [signed] });
+  return {
+    bulletin: createClient(BulletinOperatorService, transport),
+    economy: createClient(EconomyOperatorService, transport),
+    filter: createClient(WordFilterService, transport),
+    matchmaking: createClient(MatchmakingOperatorService, transport),
+    moderation: createClient(ModerationService, transport),
+    ranking: createClient(RankingOperatorService, transport),
+    tables: createClient(TableOperatorService, transport),
+  };
+}
