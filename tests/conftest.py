@@ -2,6 +2,7 @@
 
 import os
 import signal
+import zlib
 from contextlib import ExitStack, closing
 
 import pytest
@@ -13,6 +14,27 @@ from taheet_launcher.system import System
 
 # Tests sign up many players from one address.
 NO_RATE_LIMITS = {"TAHEET_RATE_LIMITS": "off"}
+
+
+TRANSPORTS = ("grpc-web", "socket")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--both-transports", action="store_true", help="run the tests that take one, over both")
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `transport` runs over one of the two, always the same, unless both are asked for."""
+    if "transport" in metafunc.fixturenames:
+        marked = metafunc.definition.get_closest_marker("both_transports")
+        one = TRANSPORTS[zlib.crc32(metafunc.function.__name__.encode()) % 2]
+        both = marked or metafunc.config.getoption("--both-transports")
+        metafunc.parametrize("transport", TRANSPORTS if both else [one])
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--both-transports"):
+        items[:] = [item for item in items if "transport" in item.fixturenames]
 
 
 def pytest_configure():

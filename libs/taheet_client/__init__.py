@@ -1,4 +1,4 @@
-"""The Python client of TAHEET, over gRPC-web like any other app.
+"""The Python client of TAHEET, over the public API like any other app.
 
     async with Client("http://localhost:8080") as client:
         await client.accounts.create_guest("Layla")

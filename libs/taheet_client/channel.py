@@ -5,7 +5,7 @@ import random
 import secrets
 import time
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,7 +70,13 @@ class Channel:
         self._refresh_at = 0.0
         self._refreshing = asyncio.Lock()
         self._revoking = asyncio.Lock()
+        self._renewal: asyncio.Task[None] | None = None
         self._operator = {"x-taheet-operator": operator_token} if operator_token else {}
+
+    async def close(self) -> None:
+        if self._renewal:
+            self._renewal.cancel()
+        await self.transport.close()
 
     def adopt(self, account: accounts_pb2.Account, access_token: str, expires_in_ms: int) -> None:
         self.account = account
@@ -91,6 +97,7 @@ class Channel:
                     request, accounts_pb2.RefreshTokenResponse, signed=False, repeatable=patient
                 )
                 self.adopt(reply.account, reply.access_token, reply.expires_in_ms)
+                self.transport.renew(self._headers(self.access_token))
 
     async def _refresh_early(self) -> None:
         # The old token may still be good, so a match need not wait for the accounts service to come back.
@@ -100,6 +107,20 @@ class Channel:
         except Refused as refusal:
             if not refusal.retryable:
                 raise
+
+    def _renew_for_streams(self) -> None:
+        """On a socket, a token that is refreshed in time spares the streams their break."""
+
+        async def renew() -> None:
+            # If the sign-in has ended, the streams are about to say so.
+            with suppress(Refused):
+                await self._refresh_early()
+
+        if self.transport.has_socket and (self._renewal is None or self._renewal.done()):
+            self._renewal = asyncio.create_task(renew())
+
+    def _headers(self, token: str) -> dict[str, str]:
+        return self._operator | ({"authorization": f"Bearer {token}"} if token else {})
 
     async def attempt(
         self,
@@ -120,13 +141,15 @@ class Channel:
             await self._refresh_early()
         for last_try in (not renewable, True):
             token = self.access_token if signed else ""
-            headers = self._operator | ({"authorization": f"Bearer {token}"} if token else {})
+            headers = self._headers(token)
             answered = False
             try:
                 async with aclosing(
                     self.transport.exchange(request, response_type, headers, silence)
                 ) as replies:
                     async for reply in replies:
+                        if answered and renewable and time.time() >= self._refresh_at:
+                            self._renew_for_streams()
                         answered = True
                         yield reply
                 return

@@ -15,7 +15,7 @@ from taheet_client.operations import Operator
 from taheet_client.player_events import PlayerEvents
 from taheet_client.ranking import Ranking
 from taheet_client.table import Table
-from taheet_client.transport import Response, Transport
+from taheet_client.transport import VERSION, Response, Transport, TransportName
 from taheet_client.wallet import Wallet
 from taheet_proto.accounts.v1 import accounts_pb2
 
@@ -26,7 +26,7 @@ class Client:
     """One player's, or one operator's, connection to a gateway.
 
     A guest made with an `operator_token` is a load-test player. Give `http` to share a connection pool among
-    many clients; it is then the caller's to close.
+    many clients; it is then the caller's to close. `version` is compared with the operators' minimum.
     """
 
     def __init__(
@@ -36,8 +36,11 @@ class Client:
         operator_token: str | None = None,
         patience: Patience | None = None,
         http: aiohttp.ClientSession | None = None,
+        transport: TransportName = "auto",
+        version: str = VERSION,
     ) -> None:
-        self._channel = channel = Channel(Transport(url, http), patience or Patience(), operator_token)
+        way = Transport(url, http, transport, version)
+        self._channel = channel = Channel(way, patience or Patience(), operator_token)
         self.url = channel.transport.url
         self.accounts = Accounts(channel)
         self.events = PlayerEvents(channel)
@@ -55,7 +58,7 @@ class Client:
         await self.close()
 
     async def close(self) -> None:
-        await self._channel.transport.close()
+        await self._channel.close()
 
     @property
     def account(self) -> accounts_pb2.Account:

@@ -79,14 +79,26 @@ def refusal_in(trailers: Mapping[str, str]) -> Refused | None:
     status = trailers.get("grpc-status", "")
     if status == "0":
         return None
+    details = status_pb2.Status()
+    # A proxy's own status has no details, and then the code has to do as the reason.
+    with contextlib.suppress(ValueError, DecodeError):
+        details.ParseFromString(base64.b64decode(trailers.get("grpc-status-details-bin", "") + "=="))
+    return _refusal(status, unquote(trailers.get("grpc-message", "")), details)
+
+
+def refusal_from(encoded: bytes) -> Refused | None:
+    """Read a call's status from a `google.rpc.Status`; None means OK."""
+    status = status_pb2.Status.FromString(encoded)
+    return _refusal(status.code, status.message, status) if status.code else None
+
+
+def _refusal(number: int | str, message: str, status: status_pb2.Status) -> Refused:
     try:
-        code = Code(int(status))
+        code = Code(int(number))
     except ValueError:
         code = Code.UNKNOWN
     info = error_details_pb2.ErrorInfo()
-    # A proxy's own status has no details, and then the code has to do as the reason.
-    with contextlib.suppress(ValueError, DecodeError):
-        details = base64.b64decode(trailers.get("grpc-status-details-bin", "") + "==")
-        for detail in status_pb2.Status.FromString(details).details:
+    with contextlib.suppress(DecodeError):
+        for detail in status.details:
             detail.Unpack(info)
-    return Refused(code, info.reason or code.name, unquote(trailers.get("grpc-message", "")), info.metadata)
+    return Refused(code, info.reason or code.name, message, info.metadata)

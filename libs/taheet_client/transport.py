@@ -1,20 +1,33 @@
-"""One attempt at one call, over HTTP."""
+"""One attempt at one call, over the socket or over gRPC-web."""
 
+import asyncio
 import functools
+import time
 from collections.abc import AsyncGenerator, Mapping
-from typing import Any, TypeVar
+from contextlib import aclosing
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 from urllib.parse import urlsplit
 
 import aiohttp
 from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
+from taheet_client import socket_records
 from taheet_client.frames import CONTENT_TYPE, TRAILERS, BrokenFrame, FrameReader, frame, parse_trailers
 from taheet_client.refusals import Code, Refused, refusal_in, unreachable
+from taheet_client.socket import Socket
 from taheet_proto.api.v1 import api_pb2
 
 Response = TypeVar("Response", bound=Message)
 
+#: `auto` opens a socket for the first stream, and uses gRPC-web while it has none.
+TransportName: TypeAlias = Literal["auto", "socket", "grpc-web"]
+
+VERSION = "0.2.0"
+_OPEN_SECONDS = 3
+_SOCKET_AGAIN_SECONDS = 60
+# A longer request could be over a gateway's limit, which would close the socket and not just refuse the call.
+_LONGEST_ON_SOCKET = 4096
 # What a proxy answers while the gateway behind it is away.
 _PROXY_FAILURES = (408, 429, 502, 503, 504)
 
@@ -53,28 +66,113 @@ def revokes_tokens(request: Descriptor) -> bool:
     return bool(options.Extensions[api_pb2.policy].revokes_tokens)
 
 
+@functools.cache
+def _needs_token(request: Descriptor) -> bool:
+    options: Any = _method(request).GetOptions()
+    return bool(options.Extensions[api_pb2.access] == api_pb2.ACCESS_PLAYER)
+
+
 class Transport:
-    def __init__(self, url: str, http: aiohttp.ClientSession | None) -> None:
+    def __init__(
+        self,
+        url: str,
+        http: aiohttp.ClientSession | None,
+        name: TransportName = "auto",
+        version: str = VERSION,
+    ) -> None:
+        if name not in get_args(TransportName):
+            raise ValueError(f"{name!r} is not one of the transports {', '.join(get_args(TransportName))}")
         self.url = server_url(url)
+        self._name = name
+        self._version = {"x-taheet-client-version": version}
         self._http = http
         self._owns_http = http is None
+        self._socket: Socket | None = None
+        # A socket that takes no more calls still finishes those it has.
+        self._socket_tasks: set[asyncio.Task[None]] = set()
+        self._opening = asyncio.Lock()
+        self._no_socket_until = 0.0
+
+    @property
+    def has_socket(self) -> bool:
+        return self._socket is not None and self._socket.usable
 
     async def close(self) -> None:
+        for task in self._socket_tasks:
+            task.cancel()
+        await asyncio.gather(*self._socket_tasks, return_exceptions=True)
         if self._owns_http and self._http:
             await self._http.close()
+
+    def renew(self, headers: Mapping[str, str]) -> None:
+        """Give the socket a new token, so that its streams go on."""
+        if self._socket and self._socket.usable:
+            self._socket.set_headers({**self._version, **headers})
 
     async def exchange(
         self, request: Message, response_type: type[Response], headers: Mapping[str, str], silence: float
     ) -> AsyncGenerator[Response, None]:
         """Yield each response message; raise `Refused` unless the call ends with OK."""
+        kind, body = request.DESCRIPTOR, request.SerializeToString()
+        headers = {**self._version, **headers}
+        if len(body) <= _LONGEST_ON_SOCKET and (socket := await self._socket_for(kind, silence)):
+            # A call that needs no token must not take it away from the streams.
+            socket.set_headers(headers if _needs_token(kind) else {**socket.headers, **headers})
+            replies = socket.exchange(_path(kind), body, silence)
+        else:
+            replies = self._post(_path(kind), body, headers, silence)
+        try:
+            async with aclosing(replies):
+                async for reply in replies:
+                    yield response_type.FromString(reply)
+        except (BrokenFrame, DecodeError) as error:
+            raise self._foreign(str(error)) from error
+
+    def _session(self) -> aiohttp.ClientSession:
         if self._http is None:
             # No cap on connections: streams would use it up and starve the calls.
             self._http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+        return self._http
+
+    async def _socket_for(self, request: Descriptor, silence: float) -> Socket | None:
+        if self._name == "socket" or (self._name == "auto" and _method(request).server_streaming):
+            async with self._opening:
+                if not self.has_socket:
+                    await self._open_socket(silence)
+        return self._socket if self.has_socket else None
+
+    async def _open_socket(self, silence: float) -> None:
+        forced, old, self._socket = self._name == "socket", self._socket, None
+        if old and not old.heard:  # Something on the way lets a socket open and then carries nothing.
+            self._no_socket_until = time.monotonic() + _SOCKET_AGAIN_SECONDS
+        if not forced and time.monotonic() < self._no_socket_until:
+            return
+        try:
+            async with asyncio.timeout(silence if forced else _OPEN_SECONDS):
+                connection = await self._session().ws_connect(
+                    self.url + socket_records.PATH,
+                    max_msg_size=64 << 20,
+                    timeout=aiohttp.ClientWSTimeout(ws_close=0.2),
+                )
+        except (aiohttp.ClientError, OSError) as error:
+            if forced:
+                raise unreachable(f"cannot open a socket to {self.url}", sent=False) from error
+            status = getattr(error, "status", None)
+            if not isinstance(error, aiohttp.ClientConnectorError) and status not in _PROXY_FAILURES:
+                self._no_socket_until = time.monotonic() + _SOCKET_AGAIN_SECONDS
+            return
+        self._socket = Socket(self.url, connection)
+        self._socket_tasks.add(self._socket.task)
+        self._socket.task.add_done_callback(self._socket_tasks.discard)
+
+    async def _post(
+        self, path: str, body: bytes, headers: Mapping[str, str], silence: float
+    ) -> AsyncGenerator[bytes, None]:
         trailers: Mapping[str, str] | None = None
         try:
-            async with self._http.post(
-                self.url + _path(request.DESCRIPTOR),
-                data=frame(request.SerializeToString()),
+            async with self._session().post(
+                self.url + path,
+                data=frame(body),
                 headers={"content-type": CONTENT_TYPE, "x-grpc-web": "1", **headers},
                 timeout=aiohttp.ClientTimeout(sock_connect=min(silence, 5), sock_read=silence),
                 allow_redirects=False,
@@ -91,9 +189,7 @@ class Transport:
                         if flag == TRAILERS:
                             trailers = parse_trailers(payload)
                         else:
-                            yield response_type.FromString(payload)
-        except (BrokenFrame, DecodeError) as error:
-            raise self._foreign(str(error)) from error
+                            yield payload
         except aiohttp.ClientSSLError as error:
             raise Refused(Code.UNKNOWN, "TLS_FAILED", str(error)) from error
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:

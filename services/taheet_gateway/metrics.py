@@ -9,6 +9,7 @@ CALL_SECONDS = Histogram(
     "taheet_gateway_call_seconds", "Time to answer a public unary call.", ["method"], buckets=LATENCY_BUCKETS
 )
 CONNECTIONS = Gauge("taheet_gateway_connections", "Open client connections.")
+SOCKETS = Gauge("taheet_gateway_sockets", "Those of the connections that are WebSockets.")
 STREAMS = Gauge("taheet_gateway_streams", "Open server streams.")
 PLAYERS = Gauge("taheet_gateway_players", "Players with at least one open stream.")
 DROPPED_CONNECTIONS = Counter(
@@ -28,7 +29,7 @@ PLAYER_READS = Counter(
     "taheet_gateway_player_reads_total", "Reads made for the streams of players' own events.", ["part"]
 )
 
-for cause in ("slow_reader", "slow_request", "malformed", "full", "fault"):
+for cause in ("slow_reader", "slow_request", "malformed", "flood", "full", "fault"):
     DROPPED_CONNECTIONS.labels(cause)
-for limit in ("streams", "message_size", "overload", "client_version"):
+for limit in ("streams", "message_size", "overload", "client_version", "socket_calls"):
     LIMITED.labels(limit)

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 
 from taheet_gateway import metrics
 from taheet_gateway.auth.operators import AnyCredential, Operators, SharedToken
 from taheet_gateway.auth.tokens import POLL_SECONDS, Tokens
+from taheet_gateway.policy.public_api import descriptor_set
 from taheet_gateway.policy.routes import Route, every_method, on_public_port, public_routes
 from taheet_gateway.routing.bulletin import Bulletin
 from taheet_gateway.routing.dispatch import Dispatcher
@@ -18,13 +20,13 @@ from taheet_gateway.settings import GatewaySettings
 from taheet_gateway.transports.cors import Origins
 from taheet_gateway.transports.front import Front
 from taheet_gateway.transports.grpc_frames import largest_body
-from taheet_gateway.transports.grpc_web import GrpcWeb
 from taheet_gateway.transports.http.listener import (
     CONSOLE_CONNECTIONS,
     TICK_SECONDS,
     Listener,
     allow_connections,
 )
+from taheet_gateway.transports.socket.sockets import Sockets
 from taheet_gateway.transports.web_client import CONSOLE_FILES, WebClient
 from taheet_platform.harness import Definition
 from taheet_platform.refusals import Refusal
@@ -38,9 +40,13 @@ async def wire(service: Service[GatewaySettings]) -> None:
     if settings.rate_limits == "off":
         log.warning("rate limits are off (TAHEET_RATE_LIMITS=off); use this only for local load tests")
     streams = Streams(settings.streams_per_player, settings.heartbeat_seconds, service.clock)
-    tokens: Tokens = Tokens(
-        service.peer("accounts"), service.clock, lambda players: streams.recheck(players, tokens.check)
-    )
+
+    def recheck(player_ids: Iterable[str] | None) -> None:
+        # Sockets first: a client that hears of its stream's end must already know not to use the socket.
+        sockets.close_revoked(player_ids, tokens.is_revoked)
+        streams.recheck(player_ids, tokens.check)
+
+    tokens = Tokens(service.peer("accounts"), service.clock, recheck)
     tables = Tables(service)
     bulletin = Bulletin(service)
     player_events = PlayerEvents(service, bulletin)
@@ -49,9 +55,8 @@ async def wire(service: Service[GatewaySettings]) -> None:
     handlers = {"PlayerEventService/WatchPlayerEvents": player_events.watch}
     listeners: list[Listener] = []
 
-    def calls_to(served: list[Route], operators: Operators) -> GrpcWeb:
-        dispatcher = Dispatcher(service, served, operators, tokens, bulletin, streams, tables, handlers)
-        return GrpcWeb(served, dispatcher, settings.max_message_bytes)
+    def dispatcher_for(served: list[Route], operators: Operators) -> Dispatcher:
+        return Dispatcher(service, served, operators, tokens, bulletin, streams, tables, handlers)
 
     async def listen(name: str, front: Front, host: str, port: int, connections: int) -> None:
         body_bytes = largest_body(settings.max_message_bytes)
@@ -60,13 +65,18 @@ async def wire(service: Service[GatewaySettings]) -> None:
         service.spawn(name, listener.keep_time(service.watch_loop(name, TICK_SECONDS)))
 
     public = on_public_port(routes, operator_calls=settings.public_operator_calls == "on")
-    calls = calls_to(public, SharedToken(settings, service.clock))
-    front = Front(calls, Origins(settings.origins), readiness, WebClient())
+    dispatcher = dispatcher_for(public, SharedToken(settings, service.clock))
+    origins, max_bytes = Origins(settings.origins), settings.max_message_bytes
+    sockets = Sockets(dispatcher, origins, max_bytes)
+    descriptors = descriptor_set(on_public_port(routes, operator_calls=False))
+    front = Front(dispatcher, max_bytes, origins, readiness, WebClient(), descriptors, sockets)
     connections = allow_connections(settings.max_connections)
     await listen("connection timer", front, settings.host, settings.port, connections)
     if settings.console_port:
-        calls = calls_to([each for each in routes if each.on_console], AnyCredential(settings, service.clock))
-        front = Front(calls, Origins(()), readiness, WebClient(CONSOLE_FILES))
+        private = [route for route in routes if route.on_console]
+        dispatcher = dispatcher_for(private, AnyCredential(settings, service.clock))
+        pages = WebClient(CONSOLE_FILES)
+        front = Front(dispatcher, max_bytes, Origins(()), readiness, pages, descriptor_set(private))
         host = settings.console_host or settings.host
         await listen("console timer", front, host, settings.console_port, CONSOLE_CONNECTIONS)
     metrics.CONNECTIONS.set_function(lambda: sum(listener.connections for listener in listeners))

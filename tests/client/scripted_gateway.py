@@ -35,6 +35,7 @@ class Call:
 class ScriptedGateway:
     def __init__(self):
         self.calls = defaultdict(list)
+        self.sockets_refused = 0
         self._answers = defaultdict(deque)
 
     def answer(self, method, *steps):
@@ -54,6 +55,9 @@ class ScriptedGateway:
         await self._runner.cleanup()
 
     async def _serve(self, request):
+        if request.method == "GET":
+            self.sockets_refused += 1
+            return web.Response(text="The page that release 0.1.0 gives for any path.")
         method = request.path.rpartition("/")[2]
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
         self.calls[method].append(Call((await request.read())[5:], token))

@@ -51,6 +51,6 @@ def default_system(tmp_path_factory):
 
 
 @pytest.fixture
-async def players(brisk_system):
-    async with Players(brisk_system.url) as players:
+async def players(brisk_system, transport):
+    async with Players(brisk_system.url, transport) as players:
         yield players

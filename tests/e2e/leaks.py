@@ -13,8 +13,9 @@ from urllib.parse import unquote_to_bytes
 import httptools
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import Message
+from tests.gateway.raw_socket import ANSWER, CALL, MESSAGE, first_frame, records_in
 
-from taheet_client.frames import TRAILERS, FrameReader, parse_trailers
+from taheet_client.frames import TRAILERS, FrameReader, frame, parse_trailers
 from taheet_client.room_state import happening
 from taheet_proto.table.v1 import room_pb2, table_pb2
 from taheet_rules import Answer, Card, Play, Request, Stage, deal
@@ -49,6 +50,9 @@ class _Messages(list):
 def exchanges(wire):
     found = []
     for line in wire.lines:
+        if line.received.startswith(b"HTTP/1.1 101"):
+            found += _socket_exchanges(line)
+            continue
         requests, responses = _Messages(), _Messages()
         httptools.HttpRequestParser(requests).feed_data(bytes(line.sent))
         httptools.HttpResponseParser(responses).feed_data(bytes(line.received))
@@ -56,6 +60,29 @@ def exchanges(wire):
         for request, response in zip(requests, responses, strict=False):
             found.append(Exchange(request.path, request.body, response.headers, response.body))
     return found
+
+
+def _socket_exchanges(line):
+    """Each call as gRPC-web would have carried it. Nothing else may say more than OK."""
+    calls = {}
+    for kind, call_id, payload in _socket_records(line.sent):
+        if kind == CALL:
+            path, _, request = payload.partition(b"\n")
+            calls[call_id] = Exchange(path.decode(), request)
+    for kind, call_id, payload in _socket_records(line.received):
+        if kind in (MESSAGE, ANSWER):
+            calls[call_id].body += frame(payload)
+        elif payload:
+            calls[call_id].headers.append(("status-bin", base64.b64encode(payload).decode()))
+    return calls.values()
+
+
+def _socket_records(sent):
+    rest = bytes(sent).partition(b"\r\n\r\n")[2]
+    while whole := first_frame(rest):
+        opcode, payload, rest = whole
+        assert opcode == 2 or len(payload) <= 2
+        yield from records_in(payload) if opcode == 2 else ()
 
 
 def knowledge(replay, seat):

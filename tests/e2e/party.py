@@ -12,12 +12,13 @@ from taheet_client.room_state import happening
 class Players(AsyncExitStack):
     """Makes clients and tables, and closes them all at the end."""
 
-    def __init__(self, url):
+    def __init__(self, url, transport="auto"):
         super().__init__()
         self.url = url
+        self.transport = transport
 
     async def guest(self, name="", *, url=None, **options):
-        client = await self.enter_async_context(Client(url or self.url, **options))
+        client = await self.enter_async_context(Client(url or self.url, transport=self.transport, **options))
         await client.accounts.create_guest(name)
         return client
 
@@ -25,7 +26,7 @@ class Players(AsyncExitStack):
         return [await self.guest(f"Player {number}") for number in range(count)]
 
     async def other_tab(self, client, *, url=None, **options):
-        tab = await self.enter_async_context(Client(url or self.url, **options))
+        tab = await self.enter_async_context(Client(url or self.url, transport=self.transport, **options))
         await tab.accounts.resume(client.refresh_token)
         return tab
 

@@ -1,6 +1,7 @@
 import contextlib
 import dataclasses
 
+import pytest
 from tests.e2e.leaks import Exchange, Search, exchanges
 from tests.e2e.party import reason_of
 from tests.e2e.wire import Wire
@@ -11,6 +12,7 @@ from taheet_proto.table.v1 import room_pb2, table_pb2
 WATCH = "/taheet.table.v1.TableService/WatchRoom"
 
 
+@pytest.mark.both_transports
 async def test_nobody_receives_a_card_that_they_could_not_see(players):
     wires = [await players.enter_async_context(Wire(players.url)) for _ in range(5)]
     *seated, spectator = viewers = [await players.guest(url=wire.url) for wire in wires]

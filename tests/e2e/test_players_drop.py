@@ -17,6 +17,7 @@ async def connected(party, seat):
         return list((await next_update(table, room_pb2.Presence)).connected)
 
 
+@pytest.mark.both_transports
 async def test_reconnecting_while_the_old_connection_still_looks_alive(players):
     wire = await players.enter_async_context(Wire(players.url))
     commuter = await players.guest(url=wire.url, patience=Patience(attempt=1, silence=1))
@@ -97,8 +98,8 @@ async def test_the_match_goes_on_when_a_player_vanishes(players, who):
 
 
 @pytest.mark.slow
-async def test_a_request_whose_addressee_vanishes_is_declined_and_play_goes_on(default_system):
-    async with Players(default_system.url) as players:
+async def test_a_request_whose_addressee_vanishes_is_declined_and_play_goes_on(default_system, transport):
+    async with Players(default_system.url, transport) as players:
         party = await players.party(await players.guests(3))
         asker = party.mover
         giver = await party.ask(asker.state.seat)
@@ -212,7 +213,7 @@ async def test_a_card_request_and_a_play_at_the_same_instant_are_put_in_order(pl
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ["dead gateway", "silent gateway", "dead workers", "drained workers"])
-async def test_the_client_resumes_with_no_gap_and_no_repeat(default_system, fault):
+async def test_the_client_resumes_with_no_gap_and_no_repeat(default_system, fault, transport):
     system = default_system
 
     def inflict():
@@ -226,7 +227,7 @@ async def test_the_client_resumes_with_no_gap_and_no_repeat(default_system, faul
                     system.kill(worker) if fault == "dead workers" else system.terminate(worker)
 
     await asyncio.to_thread(system.wait_ready)
-    async with Players(system.url) as players:
+    async with Players(system.url, transport) as players:
         patience = Patience(attempt=2, call=120, silence=2 if fault == "silent gateway" else 35)
         party = await players.party([await players.guest(patience=patience) for _ in range(4)])
         watching = await players.table(party.clients[0], party.room_id)

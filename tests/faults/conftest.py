@@ -35,7 +35,8 @@ SETTINGS = {
 class World:
     """A system, its players, and faults that do not block the players' event loop."""
 
-    def __init__(self, system, postgres, stack):
+    def __init__(self, system, postgres, stack, transport):
+        self.transport = transport
         self.system = system
         self.postgres = postgres
         self.workers = Workers(system)
@@ -43,7 +44,9 @@ class World:
         self._stack = stack
 
     async def guest(self, **options):
-        client = Client(self.system.url, **{"patience": Patience(call=120)} | options)
+        client = Client(
+            self.system.url, **{"patience": Patience(call=120), "transport": self.transport} | options
+        )
         await self._stack.enter_async_context(client)
         await client.accounts.create_guest("Layla")
         return client
@@ -135,9 +138,9 @@ def harmed(request):
 
 
 @pytest.fixture
-async def world(harmed, own_postgres):
+async def world(harmed, own_postgres, transport):
     async with AsyncExitStack() as stack:
-        world = World(harmed, own_postgres, stack)
+        world = World(harmed, own_postgres, stack, transport)
         await stack.enter_async_context(aclosing(world.workers))
         await world.settled()
         yield world

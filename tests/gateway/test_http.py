@@ -149,7 +149,7 @@ async def test_an_oversized_request_is_refused_before_it_has_all_come(wire, fram
         (post(CREATE_GUEST, framed(b""), {"content-encoding": "gzip"}), 415),
         (f"GET {CREATE_GUEST} HTTP/1.1\r\nhost: a\r\n\r\n".encode(), 405),
         (b'GET / HTTP/1.1\r\nhost: a\r\nif-match: "old"\r\n\r\n', 412),
-        (post(CREATE_GUEST, b"{}", {"content-type": "application/json"}), 415),
+        (post(CREATE_GUEST, b"{}", {"content-type": "application/xml"}), 415),
         (b"DELETE / HTTP/1.1\r\nhost: x\r\n\r\n", 405),
         (b"CONNECT localhost:1 HTTP/1.1\r\n\r\n", 405),
     ],

@@ -7,6 +7,7 @@ from tests.support.waiting import eventually
 
 from taheet_client import Client, Patience, Refused
 from taheet_launcher.ports import free_port
+from taheet_load.tables.guest import Transport
 from taheet_load.tables.run import Kind, Plan, Run
 from taheet_load.tables.tally import Tally
 from taheet_load.tables.witness import Move, Witness
@@ -24,10 +25,10 @@ async def loadtest(*options):
 
 
 @pytest.mark.slow
-async def test_the_command_reports_as_the_contract_says(system):
+async def test_the_command_reports_as_the_contract_says(system, transport):
     # Longer than the break between stages, which could otherwise fill the whole window.
     options = ["--tables=2", "--seats=3", "--think-ms=10", "--seconds=7", "--drops=5", "--json"]
-    status, out, err = await loadtest(f"--url={system.url}", *options)
+    status, out, err = await loadtest(f"--url={system.url}", f"--transport={transport}", *options)
     report = json.loads(out.splitlines()[-1])
     assert (status, report["lost_moves"], report["errors"]) == (0, 0, 0), err
     assert report.keys() >= CONTRACT
@@ -35,10 +36,14 @@ async def test_the_command_reports_as_the_contract_says(system):
     assert report["retries"]["UNREACHABLE"] > 0
 
 
-@pytest.mark.parametrize("kind", [Kind.PRACTICE, Kind.RANKED])
-async def test_one_stage_matches_are_played_and_checked(system, kind):
+@pytest.mark.parametrize(
+    ("kind", "way"), [(Kind.PRACTICE, Transport.GRPC_WEB), (Kind.RANKED, Transport.SOCKET)]
+)
+async def test_one_stage_matches_are_played_and_checked(system, kind, way):
     token = system.credentials.operator
-    run = Run(Plan(system.url, 1, seconds=120, think_ms=0, kind=kind, stages=1, operator_token=token))
+    run = Run(
+        Plan(system.url, 1, seconds=120, think_ms=0, kind=kind, stages=1, operator_token=token, transport=way)
+    )
     running = asyncio.create_task(run.run())
     while not run.tally.checked_in_records and not running.done():
         await asyncio.sleep(0.05)

@@ -17,6 +17,7 @@ from taheet_cli.command import fail
 from taheet_cli.remote import Url, printable
 from taheet_client import DEFAULT_URL
 from taheet_launcher.open_files import raise_open_file_limit
+from taheet_load.tables.guest import Transport
 from taheet_load.tables.run import Kind, Plan, Run
 from taheet_load.tables.seating import CannotRun
 from taheet_load.tables.tally import Report
@@ -30,6 +31,7 @@ def tables(
     seconds: Annotated[float, typer.Option(min=0.1, max=86_400, help="How long to measure.")] = 20,
     kind: Annotated[Kind, typer.Option(help="The kind of room.")] = Kind.LOUNGE,
     stages: Annotated[int | None, typer.Option(min=1, max=9, help="Default: 9 in a Lounge, else 1.")] = None,
+    transport: Annotated[Transport, typer.Option(help="How players connect.")] = Transport.GRPC_WEB,
     drops: Annotated[float, typer.Option(min=0, max=10_000, help="Streams to cut each second.")] = 0,
     settle_seconds: Annotated[
         float, typer.Option(min=0, help="How long to wait afterwards for unfinished matches' records.")
@@ -47,11 +49,14 @@ def tables(
     if kind is Kind.RANKED and stages not in (None, 1):
         fail("--stages cannot be set for Ranked matches, which have one stage here", 2)
     stages = stages or (9 if kind is Kind.LOUNGE else 1)
-    plan = Plan(url, tables, seconds, seats, think_ms, kind, stages, drops, settle_seconds, token)
+    plan = Plan(
+        url, tables, seconds, seats, think_ms, kind, stages, drops, settle_seconds, token, transport=transport
+    )
     raise_open_file_limit()
     files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    if 0 <= files < 2 * plan.players + 50:
-        fail(f"{plan.players} players need two connections each, but only {files} files may be open", 2)
+    connections = plan.players * (1 if transport is Transport.SOCKET else 2)
+    if 0 <= files < connections + 50:
+        fail(f"{plan.players} players need {connections} connections, but only {files} files may be open", 2)
     try:
         report = uvloop.run(_run(plan))
     except (CannotRun, ValueError) as error:

@@ -37,14 +37,7 @@ class Callers:
             self.operators.check(metadata.get(_OPERATOR), self._address(metadata, peer))
         identity = None
         if policy.access == ACCESS_PLAYER:
-            try:
-                identity = self._tokens.identify(metadata.get(b"authorization"))
-            except UnknownKey:
-                if not keys_are_fresh:
-                    raise
-                raise self._counted(Refusal(Common.TOKEN_INVALID), metadata, peer) from None
-            except Refusal as refusal:
-                raise self._counted(refusal, metadata, peer) from None
+            identity = self._identify(metadata, peer, keys_are_fresh)
             if self._tokens.is_revoked(identity):
                 revoked = self._counted(Refusal(Common.TOKEN_REVOKED), metadata, peer)
                 if not policy.accepts_revoked_token:
@@ -54,6 +47,13 @@ class Callers:
             # A move has no use for the address, so it is spared the parsing.
             address = "" if identity and not policy.address_limit else self._address(metadata, peer)
             self._limits.count(policy, identity.player_id if identity else "", address)
+        return identity
+
+    def authenticate(self, metadata: Metadata, peer: str, *, keys_are_fresh: bool) -> Identity:
+        """The holder of a socket's new token. It raises as `admit` does."""
+        identity = self._identify(metadata, peer, keys_are_fresh)
+        if self._tokens.is_revoked(identity):
+            raise self._counted(Refusal(Common.TOKEN_REVOKED), metadata, peer)
         return identity
 
     def describe(self, policy: Policy, identity: Identity | None, metadata: Metadata, peer: str) -> Caller:
@@ -69,6 +69,16 @@ class Callers:
             caller.token_generation = identity.generation
             caller.session_id = identity.session_id
         return caller
+
+    def _identify(self, metadata: Metadata, peer: str, keys_are_fresh: bool) -> Identity:
+        try:
+            return self._tokens.identify(metadata.get(b"authorization"))
+        except UnknownKey:
+            if not keys_are_fresh:
+                raise
+            raise self._counted(Refusal(Common.TOKEN_INVALID), metadata, peer) from None
+        except Refusal as refusal:
+            raise self._counted(refusal, metadata, peer) from None
 
     def _is_operators(self, policy: Policy, metadata: Metadata) -> bool:
         return policy.access == ACCESS_OPERATOR or (_OPERATOR in metadata and self.operators.ON_ANY_CALL)

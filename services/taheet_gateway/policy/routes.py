@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Iterable, Iterator
 
-from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.descriptor import FileDescriptor, MethodDescriptor
 
 import taheet_proto
 from taheet_gateway import metrics
@@ -33,12 +33,17 @@ class Route:
         self.observe_seconds = None if self.streams else metrics.CALL_SECONDS.labels(self.name).observe
 
 
-def every_method() -> Iterator[MethodDescriptor]:
-    """All RPCs of the API, the internal ones too."""
+def every_file() -> Iterator[FileDescriptor]:
     for module in pkgutil.walk_packages(taheet_proto.__path__, "taheet_proto."):
         if module.name.endswith("_pb2"):
-            for service in importlib.import_module(module.name).DESCRIPTOR.services_by_name.values():
-                yield from service.methods
+            yield importlib.import_module(module.name).DESCRIPTOR
+
+
+def every_method() -> Iterator[MethodDescriptor]:
+    """All RPCs of the API, the internal ones too."""
+    for file in every_file():
+        for service in file.services_by_name.values():
+            yield from service.methods
 
 
 def path_of(method: MethodDescriptor) -> str:

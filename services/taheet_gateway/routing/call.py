@@ -18,6 +18,8 @@ OWN_TIMER_BELOW_SECONDS = 5
 class Call(ABC):
     """Its times are the event loop's."""
 
+    #: What the metrics call one that has no route.
+    UNROUTED_NAME = "unknown"
     __slots__ = (
         "_clock",
         "_deadline",
@@ -72,7 +74,18 @@ class Call(ABC):
     def _attend_at(self, due: float) -> None:
         """Have `attend` called within a second after this time, in place of any time given before."""
 
+    def decode(self, request: bytes) -> bytes:
+        """The request as protobuf. It is asked for after admission, so strangers cannot make this work."""
+        return request
+
     # A transport calls these.
+
+    def renew(self, identity: Identity, seconds: float) -> None:
+        """Let a stream of this player's last as long as their new token."""
+        if self._forget_stream and self.identity and self.identity.player_id == identity.player_id:
+            self.identity = identity
+            self._token_ends_at = self._clock() + seconds
+            self._attend_at(self._clock())
 
     def attend(self, now: float) -> None:
         if now >= self._deadline:
@@ -147,7 +160,7 @@ class Call(ABC):
         self.done = True
         route, on_end, self.on_end = self.route, self.on_end, None
         if route is None:
-            metrics.CALLS.labels("unknown", status.name).inc()
+            metrics.CALLS.labels(self.UNROUTED_NAME, status.name).inc()
         else:
             if status is Status.OK:
                 route.count_ok()

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 from taheet_gateway.auth.callers import Callers, Metadata
 from taheet_gateway.auth.operators import Operators
-from taheet_gateway.auth.tokens import Tokens, UnknownKey
+from taheet_gateway.auth.tokens import Identity, Tokens, UnknownKey
 from taheet_gateway.policy import versions
 from taheet_gateway.policy.routes import Route
 from taheet_gateway.routing.bulletin import Bulletin
@@ -40,6 +41,9 @@ class Dispatcher:
         handlers: Mapping[str, Handler],
     ) -> None:
         """`handlers` is keyed by `Route.name`."""
+        #: By path.
+        self.routes = {route.path.encode(): route for route in routes}
+        self._clock = service.clock
         self._longest_call = service.settings.call_timeout_seconds
         self._callers = Callers(service.settings, service.clock, tokens, operators)
         self._bulletin = bulletin
@@ -49,7 +53,7 @@ class Dispatcher:
         self._proxy = Proxy(service, tokens)
         self._handlers: dict[Route, Handler] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        for route in routes:
+        for route in self.routes.values():
             if route.policy.served_by == service.name:
                 if route.name not in handlers:
                     raise CannotStart(f"{route.method.full_name} needs a handler in the gateway")
@@ -70,7 +74,25 @@ class Dispatcher:
         try:
             self._pass_on(call, route, message, metadata, peer)
         except UnknownKey:
-            self._spawn(call, self._pass_on_with_fresh_keys(call, route, message, metadata, peer))
+            again = partial(self._pass_on, call, route, message, metadata, peer)
+            self._spawn(call, self._with_fresh_keys(call, again))
+
+    def authenticate(
+        self, call: Call, metadata: Metadata, peer: str, renew: Callable[[Identity, float], None]
+    ) -> None:
+        """Judge a socket's new token, and give `renew` its holder and the seconds that it has left."""
+
+        def judge(fresh_keys: bool = False) -> None:
+            if b"authorization" in metadata:
+                identity = self._callers.authenticate(metadata, peer, keys_are_fresh=fresh_keys)
+                renew(identity, (identity.expires_at_ms - self._clock.now_ms()) / 1000)
+            call.succeed()
+
+        call.end_within(self._longest_call)
+        try:
+            judge()
+        except UnknownKey:
+            self._spawn(call, self._with_fresh_keys(call, judge))
 
     def _pass_on(
         self,
@@ -87,6 +109,7 @@ class Dispatcher:
         if route.policy.starts_match:
             versions.check(metadata.get(versions.HEADER), self._bulletin.current.minimum_client_version)
             self._tables.overload.check()
+        message = call.decode(message)
         if tracing.sampled():
             parent = metadata.get(b"traceparent", b"").decode("latin-1")
             call.span = tracing.OpenSpan.of_call(route.path[1:], parent)
@@ -115,12 +138,10 @@ class Dispatcher:
             raise
         self._callers.operators.judged(caller, right=True)
 
-    async def _pass_on_with_fresh_keys(
-        self, call: Call, route: Route, message: bytes, metadata: Metadata, peer: str
-    ) -> None:
+    async def _with_fresh_keys(self, call: Call, again: Callable[[bool], None]) -> None:
         await self._tokens.rules.fresh()
         if not call.done:
-            self._pass_on(call, route, message, metadata, peer, fresh_keys=True)
+            again(True)
 
     def _spawn(self, call: Call, work: Coroutine[Any, Any, None]) -> None:
         def reap(task: asyncio.Task[None]) -> None:

@@ -22,7 +22,7 @@ class Streams:
 
     def open(self, call: Call) -> None:
         if self._closed:
-            raise _stopping()
+            raise stopping()
         calls = self._by_player.setdefault(_owner(call), [])
         if len(calls) >= self._per_player:
             metrics.LIMITED.labels("streams").inc()
@@ -45,7 +45,7 @@ class Streams:
         """Send every client off to resume at another gateway."""
         self._closed = True
         for call in [call for calls in self._by_player.values() for call in calls]:
-            call.refuse(_stopping())
+            call.refuse(stopping())
 
     def _forget(self, call: Call) -> None:
         calls = self._by_player[_owner(call)]
@@ -58,5 +58,5 @@ def _owner(call: Call) -> str:
     return call.identity.player_id if call.identity else ""
 
 
-def _stopping() -> Refusal:
+def stopping() -> Refusal:
     return Refusal(Common.UNAVAILABLE, "This gateway is stopping. Call again.")

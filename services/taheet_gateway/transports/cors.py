@@ -5,8 +5,9 @@ from collections.abc import Iterable
 ANY_ORIGIN = "*"
 PREFLIGHT_HEADERS = (
     b"access-control-allow-methods: POST\r\n"
-    b"access-control-allow-headers: authorization, content-type, grpc-timeout, traceparent, tracestate,"
-    b" x-grpc-web, x-taheet-client-version, x-user-agent\r\n"
+    b"access-control-allow-headers: authorization, connect-protocol-version, connect-timeout-ms,"
+    b" content-type, grpc-timeout, traceparent, tracestate, x-grpc-web,"
+    b" x-taheet-client-version, x-user-agent\r\n"
     b"access-control-max-age: 7200\r\n"
 )
 

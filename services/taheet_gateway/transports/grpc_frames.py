@@ -23,8 +23,8 @@ _UNIT_SECONDS = {b"H": 3600.0, b"M": 60.0, b"S": 1.0, b"m": 1e-3, b"u": 1e-6, b"
 _UNESCAPED = "".join(chr(code) for code in range(0x20, 0x7F) if chr(code) != "%")
 
 
-def frame(message: bytes) -> bytes:
-    return _PREFIX.pack(0, len(message)) + message
+def frame(message: bytes, flags: int = 0) -> bytes:
+    return _PREFIX.pack(flags, len(message)) + message
 
 
 def status_lines(refusal: Refusal | None, gap: bytes = b" ") -> bytes:
@@ -41,8 +41,7 @@ def status_lines(refusal: Refusal | None, gap: bytes = b" ") -> bytes:
 
 def trailers(refusal: Refusal | None) -> bytes:
     """A response's last frame."""
-    lines = status_lines(refusal, gap=b"")
-    return _PREFIX.pack(_TRAILERS, len(lines)) + lines
+    return frame(status_lines(refusal, gap=b""), _TRAILERS)
 
 
 OK_TRAILERS = trailers(None)
@@ -56,9 +55,7 @@ def read_request(body: bytes, *, text: bool, max_bytes: int) -> bytes:
         raise malformed("the body is shorter than a frame's five-byte prefix")
     flags, length = _PREFIX.unpack_from(body)
     if flags == _COMPRESSED:
-        refusal = malformed("compressed messages are not accepted")
-        refusal.status = Status.UNIMPLEMENTED
-        raise refusal
+        raise compressed()
     if flags:
         raise malformed(f"a request's frame cannot have the flags {flags:#04x}")
     if length > max_bytes:
@@ -69,6 +66,12 @@ def read_request(body: bytes, *, text: bool, max_bytes: int) -> bytes:
     if present > length:
         raise malformed("the body goes on after its first frame")
     return body[_PREFIX.size :]
+
+
+def compressed() -> Refusal:
+    refusal = malformed("compressed messages are not accepted")
+    refusal.status = Status.UNIMPLEMENTED
+    return refusal
 
 
 def largest_body(max_bytes: int) -> int:

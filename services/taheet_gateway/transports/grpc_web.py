@@ -1,48 +1,29 @@
 """Calls that come as gRPC-web, or as the `application/grpc` that Envoy's filter turns gRPC-web into."""
 
-import asyncio
 from binascii import b2a_base64
-from collections.abc import Iterable
-from urllib.parse import unquote_to_bytes
 
 from taheet_gateway.policy.refusals import too_large
 from taheet_gateway.policy.routes import Route
-from taheet_gateway.routing.call import Call
 from taheet_gateway.routing.dispatch import Dispatcher
 from taheet_gateway.transports import grpc_frames
 from taheet_gateway.transports.grpc_frames import OK_TRAILERS, frame
 from taheet_gateway.transports.http.connection import Connection
 from taheet_gateway.transports.http.requests import Request
+from taheet_gateway.transports.http_call import STREAM_HEADERS, HttpCall, route_of
 from taheet_platform.refusals import Common, Refusal
 
-# Long enough for a near peer's reset to come back.
-PROBE_AGAIN_SECONDS = 0.05
-
 _OK = b"HTTP/1.1 200 OK\r\ncontent-type: application/%b\r\n"
-# Asks proxies, nginx by name, to pass each frame on as it comes.
-_STREAM_HEADERS = b"cache-control: no-store, no-transform\r\nx-accel-buffering: no\r\n"
 _ENCODINGS = b"grpc-accept-encoding: identity\r\n"
 
 
-class BinaryCall(Call):
+class BinaryCall(HttpCall):
     """Answered in gRPC-web, whose status is the body's last frame."""
 
-    __slots__ = ("_connection", "_head")
+    __slots__ = ()
     HEAD = _OK % b"grpc-web+proto"
 
     def __init__(self, connection: Connection, route: Route | None, cors_headers: bytes) -> None:
-        Call.__init__(self, route, connection.clock)
-        self._connection = connection
-        self._head = self.HEAD + cors_headers
-        connection.exchange = self
-
-    def probe(self) -> None:
-        # Only writing shows whether the client still reads: if not, one write is reset and the next fails.
-        if self._forget_stream:
-            self.heartbeat_seconds = min(self.heartbeat_seconds, 0.5)
-            self.send(b"")
-            self.attend(self._clock())
-            asyncio.get_running_loop().call_later(PROBE_AGAIN_SECONDS, self.send, b"")
+        HttpCall.__init__(self, connection, route, self.HEAD + cors_headers)
 
     def _write_response(self, message: bytes) -> None:
         self._connection.respond(self._head, frame(message) + OK_TRAILERS)
@@ -51,16 +32,13 @@ class BinaryCall(Call):
         self._connection.respond(self._head + _ENCODINGS, grpc_frames.trailers(refusal))
 
     def _write_stream_start(self) -> None:
-        self._connection.start_stream(self._head + _STREAM_HEADERS)
+        self._connection.start_stream(self._head + STREAM_HEADERS)
 
     def _write_stream_message(self, message: bytes) -> None:
         self._connection.write_stream(frame(message))
 
     def _write_stream_end(self, refusal: Refusal | None) -> None:
         self._connection.end_stream(grpc_frames.trailers(refusal))
-
-    def _attend_at(self, due: float) -> None:
-        self._connection.due = due
 
 
 class TextCall(BinaryCall):
@@ -100,7 +78,7 @@ class GrpcCall(BinaryCall):
         self._connection.end_stream(b"", status)
 
     def _write_stream_start(self) -> None:
-        self._connection.start_stream(self._head + self._ANNOUNCEMENT + _STREAM_HEADERS)
+        self._connection.start_stream(self._head + self._ANNOUNCEMENT + STREAM_HEADERS)
 
     def _write_stream_end(self, refusal: Refusal | None) -> None:
         self._connection.end_stream(b"", grpc_frames.status_lines(refusal))
@@ -115,8 +93,7 @@ MEDIA_TYPES = {
 
 
 class GrpcWeb:
-    def __init__(self, routes: Iterable[Route], dispatcher: Dispatcher, max_message_bytes: int) -> None:
-        self.routes = {route.path.encode(): route for route in routes}
+    def __init__(self, dispatcher: Dispatcher, max_message_bytes: int) -> None:
         self._dispatcher = dispatcher
         self._max_bytes = max_message_bytes
 
@@ -124,7 +101,7 @@ class GrpcWeb:
         self, connection: Connection, request: Request, kind: type[BinaryCall], cors_headers: bytes
     ) -> None:
         headers = request.headers
-        route = self.routes.get(request.target) or self.routes.get(unquote_to_bytes(request.path))
+        route = route_of(request, self._dispatcher.routes)
         text = kind is TextCall
         if b"grpc-web-text" in headers.get(b"accept", b"").lower():
             # Envoy does the base64 itself, and only of messages, so it needs the status in trailers.

@@ -11,16 +11,18 @@ parser.add_argument(
     "what",
     nargs="?",
     default="cost",
-    choices=["cost", "turnover", "quiet", "scale", "soak", "overload", "isolation"],
+    choices=["cost", "window", "turnover", "quiet", "scale", "soak", "overload", "isolation"],
 )
 parser.add_argument("--rounds", type=int, default=3, choices=range(1, 10), help="for cost and isolation")
-parser.add_argument("--engine", default="PostgreSQL", choices=ENGINES, help="for soak and overload")
+parser.add_argument("--engine", default="PostgreSQL", choices=ENGINES, help="for window, soak and overload")
 parser.add_argument("--minutes", type=int, default=20, choices=range(1, 241), metavar="N", help="for soak")
 options = parser.parse_args()
 raise_open_file_limit()
 match options.what:
     case "cost":
         cost.beside_peers(options.rounds)
+    case "window":
+        cost.by_batch_window(options.engine)
     case "turnover":
         cost.with_turnover()
     case "quiet":

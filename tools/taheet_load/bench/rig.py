@@ -14,6 +14,7 @@ import uvloop
 
 from taheet_launcher.postgres import LocalPostgres
 from taheet_launcher.system import System
+from taheet_load.tables.guest import Transport
 from taheet_load.tables.run import Plan, Run
 from taheet_load.tables.tally import Report
 
@@ -38,7 +39,15 @@ class Rig:
         self.system = system
         self._postgres = postgres
 
-    def plan(self, tables: int, think_ms: float, seconds: float, stages: int = 9, drops: float = 0) -> Plan:
+    def plan(
+        self,
+        tables: int,
+        think_ms: float,
+        seconds: float,
+        stages: int = 9,
+        drops: float = 0,
+        transport: Transport = Transport.GRPC_WEB,
+    ) -> Plan:
         # The operator credential lets the players sign up with the rate limits left on.
         token = self.system.credentials.operator
         url = self.system.url
@@ -50,6 +59,7 @@ class Rig:
             stages=stages,
             drops_per_second=drops,
             operator_token=token,
+            transport=transport,
         )
 
     def measure(self, plan: Plan, settle_seconds: float = 3) -> Measured:

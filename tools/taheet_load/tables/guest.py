@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Callable
+from enum import StrEnum
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +12,8 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from taheet_client import Refused
+from taheet_client.transport import VERSION
+from taheet_load.tables.socket_wire import SocketWire
 from taheet_load.tables.tally import Tally
 from taheet_load.tables.wire import Server, Wire
 from taheet_platform.ids import new_id
@@ -31,15 +34,26 @@ def _path_of(request: Descriptor) -> bytes:
     return f"/{method.containing_service.full_name}/{method.name}".encode()
 
 
+class Transport(StrEnum):
+    GRPC_WEB = "grpc-web"
+    SOCKET = "socket"
+
+
 class Guest:
     def __init__(
-        self, server: Server, tally: Tally, operator_token: str, patience: float = PATIENCE_SECONDS
+        self,
+        server: Server,
+        tally: Tally,
+        operator_token: str,
+        patience: float = PATIENCE_SECONDS,
+        transport: Transport = Transport.GRPC_WEB,
     ) -> None:
         self._patience = patience
         self.moves = 0
         self._tally = tally
         self._operator = f"x-taheet-operator: {operator_token}\r\n".encode() if operator_token else b""
-        self._calls, self._streams = Wire(server), Wire(server)
+        shared = SocketWire(server) if transport is Transport.SOCKET else None
+        self._calls, self._streams = shared or Wire(server), shared or Wire(server)
         self._one_call = asyncio.Lock()
         self._headers = b""
         self._refresh_token = ""
@@ -82,7 +96,7 @@ class Guest:
 
     async def _persist(
         self,
-        wire: Wire,
+        wire: Wire | SocketWire,
         request: Callable[[], Message],
         on_message: Callable[[bytes], object],
         progress: Callable[[], int],
@@ -111,11 +125,13 @@ class Guest:
             else:
                 return
 
-    async def _refresh(self, wire: Wire) -> None:
+    async def _refresh(self, wire: Wire | SocketWire) -> None:
         answers: list[bytes] = []
         request = accounts_pb2.RefreshTokenRequest(refresh_token=self._refresh_token)
         await self._persist(wire, lambda: request, answers.append, lambda: 0)
         self._use(accounts_pb2.RefreshTokenResponse.FromString(answers[-1]).access_token)
 
     def _use(self, access_token: str) -> None:
-        self._headers = f"authorization: Bearer {access_token}\r\n".encode()
+        self._headers = (
+            f"authorization: Bearer {access_token}\r\nx-taheet-client-version: {VERSION}\r\n".encode()
+        )

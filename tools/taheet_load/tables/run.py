@@ -12,9 +12,10 @@ from enum import StrEnum
 
 from taheet_client import Refused
 from taheet_load.tables import seating
-from taheet_load.tables.guest import PATIENCE_SECONDS, Guest
+from taheet_load.tables.guest import PATIENCE_SECONDS, Guest, Transport
 from taheet_load.tables.player import Player
 from taheet_load.tables.seating import CannotRun
+from taheet_load.tables.socket_wire import SocketWire
 from taheet_load.tables.tally import Report, Tally
 from taheet_load.tables.wire import Server, Wire
 from taheet_load.tables.witness import Witness
@@ -52,6 +53,7 @@ class Plan:
     address: str = ""
     """Where to connect, if the URL's host is not in DNS."""
     tls: ssl.SSLContext | None = None
+    transport: Transport = Transport.GRPC_WEB
 
     @property
     def players(self) -> int:
@@ -67,7 +69,7 @@ class Run:
         self._show = show
         self._server = Server(plan.url, plan.address, plan.tls)
         self._guests = [
-            Guest(self._server, self.tally, plan.operator_token, plan.patience_seconds)
+            Guest(self._server, self.tally, plan.operator_token, plan.patience_seconds, plan.transport)
             for _ in range(plan.players)
         ]
         self._players: set[Player] = set()
@@ -166,7 +168,8 @@ class Run:
 
     async def _check_server(self) -> None:
         """Fail at once, and not after a minute of retries, if the URL leads nowhere."""
-        wire, first = Wire(self._server), self._guests[0]
+        wire = (SocketWire if self._plan.transport is Transport.SOCKET else Wire)(self._server)
+        first = self._guests[0]
         try:
             async with asyncio.timeout(15):
                 await wire.call(b"/taheet.matchmaking.v1.MatchmakingService/GetStatus", b"", b"", len)

@@ -15,6 +15,7 @@ import httptools
 
 from taheet_client.frames import CONTENT_TYPE, TRAILERS, BrokenFrame, FrameReader, frame, parse_trailers
 from taheet_client.refusals import refusal_in, unreachable
+from taheet_client.socket_records import PATH
 
 CONNECT_SECONDS = 10
 
@@ -30,6 +31,9 @@ class Server:
         self.port = parts.port or (443 if parts.scheme == "https" else 80)
         self.tls = (tls or ssl.create_default_context()) if parts.scheme == "https" else None
         self.tls_name = parts.hostname if self.tls else None
+        self.socket_url = (
+            f"{parts.scheme.replace('http', 'ws')}://{parts.netloc}{parts.path.rstrip('/')}{PATH}"
+        )
         self.prefix = parts.path.rstrip("/").encode()
         self.headers = f"host: {parts.netloc}\r\ncontent-type: {CONTENT_TYPE}\r\n".encode()
 

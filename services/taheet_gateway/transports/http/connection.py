@@ -45,6 +45,17 @@ class Exchange(Protocol):
         """The client has gone."""
 
 
+class Attended(Protocol):
+    """A connection as the listener sees it, whatever it speaks by now."""
+
+    due: float
+
+    def attend(self, now: float) -> None: ...
+
+    def close_if_idle(self) -> None:
+        """The gateway is stopping."""
+
+
 @dataclass(slots=True)
 class Site:
     """What all connections share."""
@@ -57,7 +68,7 @@ class Site:
     idle_seconds: float
     #: The whole `date` header line, which the listener's timer renews.
     date: bytes = b""
-    connections: set["Connection"] = field(default_factory=set)
+    connections: set[Attended] = field(default_factory=set)
     draining: bool = False
 
 
@@ -196,6 +207,16 @@ class Connection(asyncio.Protocol):
                 data = b"%b0\r\n%b\r\n" % (last_chunk, trailer_lines)
             self.transport.write(data)
             self._answered(not request.keep_alive or self._site.draining)
+
+    def hand_over(self) -> Site | None:
+        """Stop speaking HTTP, unless the client has gone. Whoever takes the transport joins the site."""
+        if self._half_closed or self.transport.is_closing():
+            self._close()
+            return None
+        self._pace(False)
+        self._stop_reading()
+        self._site.connections.discard(self)
+        return self._site
 
     # The listener calls these.
 

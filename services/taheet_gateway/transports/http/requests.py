@@ -35,6 +35,8 @@ class Request:
     #: False for HTTP/1.0, which nginx speaks to its upstreams unless told otherwise.
     takes_chunks: bool
     body: bytes = b""
+    #: The protocols that the client offers to switch to.
+    upgrade: bytes = b""
     too_large: bool = False
     unreadable: Unreadable | None = None
 
@@ -68,6 +70,7 @@ class RequestReader:
         self._incoming: Request | None = None
         self._checked_host = b""
         self._rereading = False
+        self._offer = b""
 
     def feed(self, data: bytes) -> None:
         """Raises `httptools.HttpParserCallbackError` if the receiver does."""
@@ -77,7 +80,7 @@ class RequestReader:
         try:
             self._parser.feed_data(data)
         except httptools.HttpParserUpgrade as upgrade:
-            self._decline_upgrade(data[upgrade.args[0] :])
+            self._reread_upgrade(data[upgrade.args[0] :])
         except httptools.HttpParserCallbackError as error:
             if not isinstance(error.__context__, Unreadable):
                 raise
@@ -131,6 +134,8 @@ class RequestReader:
         if target[:1] != b"/":
             target = _origin_form(method, target)
         self._incoming = Request(method, target, headers, modern and parser.should_keep_alive(), modern)
+        if self._offer:
+            self._incoming.upgrade, self._offer = self._offer, b""
         # int() refuses a very long run of leading zeros, which the parser allows.
         if float(headers.get(b"content-length", b"0")) > self._max_body_bytes:
             self._cut_short(self._incoming)
@@ -206,12 +211,12 @@ class RequestReader:
         self.stop()
         self._receiver.accept(request)
 
-    def _decline_upgrade(self, rest: bytes) -> None:
-        """Java's client offers HTTP/2 by default. The parser stops at the offer, so read it again without."""
+    def _reread_upgrade(self, rest: bytes) -> None:
+        """The parser stops at an offer, such as Java's of HTTP/2. Read it again as a plain request."""
         if self._parser is None:
             return
         method, headers = self._parser.get_method(), self._headers
-        if method == b"CONNECT" or headers.pop(b"upgrade", None) is None:
+        if method == b"CONNECT" or (offer := headers.pop(b"upgrade", None)) is None:
             self.give_up(Unreadable(HTTPStatus.METHOD_NOT_ALLOWED, "This is not a proxy."))
         elif self._rereading:  # Offers piled up in one read would each nest a call deeper.
             self.give_up(Unreadable(HTTPStatus.BAD_REQUEST, "An upgrade cannot be pipelined."))
@@ -219,7 +224,7 @@ class RequestReader:
             line = b"%b %b HTTP/%b\r\n" % (method, self._target, self._parser.get_http_version().encode())
             self._forget_request()
             self._parser = httptools.HttpRequestParser(self)
-            self._rereading = True
+            self._rereading, self._offer = True, offer
             self.feed(line + b"".join(b"%b: %b\r\n" % header for header in headers.items()) + b"\r\n" + rest)
             self._rereading = False
 

@@ -1,0 +1,1 @@
+"""One WebSocket that carries all of a player's calls and streams."""
