@@ -115,7 +115,7 @@ class Transport:
         """Yield each response message; raise `Refused` unless the call ends with OK."""
         kind, body = request.DESCRIPTOR, request.SerializeToString()
         headers = {**self._version, **headers}
-        if len(body) <= _LONGEST_ON_SOCKET and (socket := await self._socket_for(kind, silence)):
+        if len(body) <= _LONGEST_ON_SOCKET and (socket := await self._socket_for(_method(kind), silence)):
             # A call that needs no token must not take it away from the streams.
             socket.set_headers(headers if _needs_token(kind) else {**socket.headers, **headers})
             replies = socket.exchange(_path(kind), body, silence)
@@ -134,8 +134,8 @@ class Transport:
             self._http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
         return self._http
 
-    async def _socket_for(self, request: Descriptor, silence: float) -> Socket | None:
-        if self._name == "socket" or (self._name == "auto" and _method(request).server_streaming):
+    async def _socket_for(self, method: MethodDescriptor, silence: float) -> Socket | None:
+        if self._name == "socket" or (self._name == "auto" and method.server_streaming):
             async with self._opening:
                 if not self.has_socket:
                     await self._open_socket(silence)

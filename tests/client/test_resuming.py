@@ -108,7 +108,7 @@ async def test_a_final_refusal_reaches_the_reader(gateway, client):
 
 async def test_a_server_with_no_socket_is_asked_for_one_only_once(gateway, client):
     for _ in range(2):
-        gateway.answer("WatchRoom", table_pb2.WatchRoomResponse(server_time_ms=5), OK)
-        stream = client.stream(table_pb2.WatchRoomRequest(), table_pb2.WatchRoomResponse)
+        gateway.answer("WatchRoom", pb.WatchRoomResponse(server_time_ms=5), OK)
+        stream = client.stream(pb.WatchRoomRequest(), pb.WatchRoomResponse)
         assert [message.server_time_ms async for message in stream] == [5]
     assert gateway.sockets_refused == 1

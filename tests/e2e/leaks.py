@@ -70,7 +70,7 @@ def _socket_exchanges(line):
             path, _, request = payload.partition(b"\n")
             calls[call_id] = Exchange(path.decode(), request)
     for kind, call_id, payload in _socket_records(line.received):
-        if kind in (MESSAGE, ANSWER):
+        if payload and kind in (MESSAGE, ANSWER):
             calls[call_id].body += frame(payload)
         elif payload:
             calls[call_id].headers.append(("status-bin", base64.b64encode(payload).decode()))

@@ -23,8 +23,8 @@ def system(request):
 
 
 @pytest.fixture
-async def players(system):
-    async with Players(system.url) as players:
+async def players(system, transport):
+    async with Players(system.url, transport) as players:
         yield players
 
 

@@ -31,20 +31,23 @@ def fronts(rig, system, tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("proxy", PROXIES)
-async def test_a_whole_match_is_played_without_a_retry_behind(proxy, fronts):
-    async with Client(fronts[proxy][0], patience=Patience(call=0, stream=0)) as client:
+@pytest.mark.parametrize("way", ["grpc-web", "auto"])
+async def test_a_whole_match_is_played_without_a_retry_behind(proxy, way, fronts):
+    async with Client(fronts[proxy][0], patience=Patience(call=0, stream=0), transport=way) as client:
         with pytest.raises(Refused, match="TOKEN_MISSING"):
             await client.call(pb.GetMeRequest(), pb.GetMeResponse)
         await client.accounts.create_guest("ليلى")
         async with client.table(await client.matchmaking.practice(speed="instant")) as table:
             result = await table.play_out(lambda state: state.legal[0])
+        # nginx passes no upgrade on unless it is told to.
+        assert client._channel.transport.has_socket == (way == "auto" and proxy is not proxies.nginx)
     assert len(result.standings) == 4
 
 
 @pytest.mark.slow
 async def test_a_quiet_stream_outlasts_each_proxys_patience_and_ends_with_its_reason(fronts, worker):
-    async def watch(url):
-        async with Wire(url) as wire, Client(url) as client:
+    async def watch(url, way):
+        async with Wire(url) as wire, Client(url, transport=way) as client:
             await client.accounts.create_guest()
             stream = client.stream(WATCH, WatchRoomResponse)
             for _ in range(proxies.QUIET_SECONDS + 2):
@@ -54,8 +57,10 @@ async def test_a_quiet_stream_outlasts_each_proxys_patience_and_ends_with_its_re
                 [message async for message in stream]
             return ended.value.code.name
 
-    ends = await asyncio.gather(*(watch(urls[1]) for urls in fronts.values()))
-    assert ends == ["UNAUTHENTICATED"] * len(PROXIES)
+    ends = await asyncio.gather(
+        *(watch(urls[1], way) for urls in fronts.values() for way in ("grpc-web", "auto"))
+    )
+    assert set(ends) == {"UNAUTHENTICATED"}
 
 
 def as_envoy_sends(request, headers):

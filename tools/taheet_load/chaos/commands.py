@@ -32,6 +32,8 @@ class Command(Child):
 class Load(Command):
     def __init__(self, system: System, kind: str, tables: int, think_ms: int, seconds: int) -> None:
         options = [f"--url={system.url}", f"--kind={kind}", f"--tables={tables}", f"--think-ms={think_ms}"]
+        # One load on each transport, so that every fault meets both.
+        options.append(f"--transport={'socket' if kind == 'ranked' else 'grpc-web'}")
         super().__init__(system, f"load-{kind}", ["loadtest", "tables", *options, f"--seconds={seconds}"])
 
     def end_window(self) -> None:
