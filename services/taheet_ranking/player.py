@@ -29,7 +29,7 @@ class Player:
     # Of the last ban, restoration or deletion that was applied.
     account_version: int = 0
     # The operator's action that took the player off the boards.
-    taken_off_by: str | None = None
+    off_board_action_id: str | None = None
 
     def rating_in(self, season: int) -> SeasonRating:
         """Ratings cross into a new season when they are first needed, so a rollover rewrites nothing."""
@@ -41,15 +41,15 @@ class Player:
         return SeasonRating(self.ratings[last].skill.after_seasons(season - last))
 
     def set_rating(self, season: int, skill: Skill, stages: int) -> None:
-        kept_off = self.load_test or self.banned or self.deleted or self.taken_off_by is not None
+        kept_off = self.load_test or self.banned or self.deleted or self.off_board_action_id is not None
         self.ratings[season] = SeasonRating(skill, stages, self.record.has_place(season) and not kept_off)
 
     def is_established(self, threshold: Threshold, at_ms: int) -> bool:
         stages = sum(rating.stages for rating in self.ratings.values())
-        return self.taken_off_by is None and self.record.is_established(threshold, stages, at_ms)
+        return self.off_board_action_id is None and self.record.is_established(threshold, stages, at_ms)
 
     def take_off_board(self, action_id: str | None) -> None:
-        self.taken_off_by = action_id
+        self.off_board_action_id = action_id
         self.relist()
 
     def change_account(self, version: int, *, banned: bool, deleted: bool) -> None:

@@ -53,7 +53,7 @@ class Handlers:
             rank=rank,
             statistics=_statistics(player.statistics),
             opponents_needed=0 if proven else max(0, threshold.opponents - len(player.record.established)),
-            taken_off_board=player.taken_off_by is not None and player_id == caller.player_id,
+            taken_off_board=player.off_board_action_id is not None and player_id == caller.player_id,
         )
 
     async def list_rating_history(

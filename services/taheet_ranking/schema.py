@@ -50,7 +50,7 @@ players = Table(
     Column("place_earned_in", Integer),
     Column("listed_until", Integer),
     # The entry in the operators' log that took the player off the boards.
-    Column("taken_off_by", Text),
+    Column("off_board_action_id", Text),
 )
 
 ratings = Table(

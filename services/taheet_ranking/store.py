@@ -26,7 +26,7 @@ from taheet_ranking.track_record import TrackRecord
 
 AnyRow = Row[*tuple[Any, ...]]
 
-_FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version", "taken_off_by")
+_FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version", "off_board_action_id")
 
 
 class Transaction:

@@ -6,10 +6,13 @@ in flight while it is young, and a finding after the grace period.
 """
 
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 
 from sqlalchemy import func, select
 
+from taheet_accounts.service import DEFINITION as ACCOUNTS
 from taheet_audit.ledger import check_ledger
+from taheet_audit.operator_log import check_operator_log
 from taheet_audit.ratings import check_ratings
 from taheet_audit.report import Report
 from taheet_audit.results import ResultCheck
@@ -17,7 +20,9 @@ from taheet_audit.rooms import Room, RoomOutcome, replayed_rooms
 from taheet_audit.stakes import check_escrows_without_a_room, check_stakes
 from taheet_audit.stores import snapshot_of
 from taheet_economy.service import DEFINITION as ECONOMY
+from taheet_matchmaking.service import DEFINITION as MATCHMAKING
 from taheet_platform.clock import now_ms
+from taheet_platform.database import UnusableDatabase
 from taheet_platform.event_tables import PARKED_EVENTS
 from taheet_ranking.service import DEFINITION as RANKING
 from taheet_table.service import DEFINITION as TABLE
@@ -35,7 +40,18 @@ async def audit(
         snapshot_of(ECONOMY, url_of(ECONOMY.name), password) as economy,
         snapshot_of(RANKING, url_of(RANKING.name), password) as ranking,
         snapshot_of(TABLE, url_of(TABLE.name), password) as table,
+        AsyncExitStack() as others,
     ):
+        stores = {ECONOMY.name: economy, RANKING.name: ranking, TABLE.name: table}
+        for service in (MATCHMAKING, ACCOUNTS):
+            # A user made for release 0.1.0's audit may have no right to read these two.
+            try:
+                snapshot = snapshot_of(service, url_of(service.name), password)
+                stores[service.name] = await others.enter_async_context(snapshot)
+            except UnusableDatabase as error:
+                report.unread[service.name] = str(error)
+        if ACCOUNTS.name in stores:
+            await check_operator_log(stores, report)
         await check_ledger(economy, report)
         await check_ratings(ranking, report)
         results = ResultCheck(ranking, report)

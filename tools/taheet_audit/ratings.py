@@ -73,7 +73,7 @@ async def _check_boards(ranking: AsyncConnection, report: Report) -> None:
         )
 
     kept_off = or_(
-        players.c.load_test, players.c.banned, players.c.deleted, players.c.taken_off_by.is_not(None)
+        players.c.load_test, players.c.banned, players.c.deleted, players.c.off_board_action_id.is_not(None)
     )
     has_place = or_(
         players.c.people_met.is_(None),

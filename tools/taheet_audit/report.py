@@ -17,6 +17,7 @@ class Check(StrEnum):
     LEADERBOARD = "leaderboard"
     PRACTICE_TRACE = "practice_trace"
     REPLAY = "replay"
+    OPERATOR_LOG = "operator_log"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Report:
     rated_matches: int = 0
     open_rooms: int = 0
     parked_events: int = 0
+    operator_actions: int = 0
+    #: The stores that only the check of the operators' log needs, and why they could not be read.
+    unread: dict[str, str] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:

@@ -74,6 +74,8 @@ def _describe(report: Report) -> str:
         f"Voided matches    {report.voided_matches:,}",
         f"Open rooms        {report.open_rooms:,}",
         f"Parked events     {report.parked_events:,}",
+        f"Operator actions  {report.operator_actions:,}",
+        *(f"Not checked       operators' changes: {cause}" for cause in report.unread.values()),
         f"In flight         {report.in_flight:,} (unfinished, and younger than {report.grace_seconds:g} s)",
         "",
     ]

@@ -135,7 +135,7 @@ class ActionLog:
             query = query.where(LOG.c.number < before)
         async with self.store.database.read() as connection:
             rows = await connection.execute(query.order_by(LOG.c.number.desc()).limit(limit))
-        return [replace(_entry(row), outcome=row.outcome or row.ended or "") for row in rows]
+        return [replace(entry_of(row), outcome=row.outcome or row.ended or "") for row in rows]
 
     async def check(self, sound: Seal, kept: Seal) -> Check:
         """Checks the stretch after `sound`. The log must reach `kept`, and agree with it."""
@@ -143,7 +143,7 @@ class ActionLog:
         async with self.store.database.read() as connection:
             rows = (await connection.execute(stretch)).all()
         for row in rows:
-            seal = Seal(sound.number + 1, _entry(row).hash_after(sound.hash))
+            seal = Seal(sound.number + 1, entry_of(row).hash_after(sound.hash))
             if seal != (row.number, row.hash) or (seal.number == kept.number and seal != kept):
                 return Check(sound, broken_at=seal.number)
             sound = seal
@@ -152,5 +152,5 @@ class ActionLog:
         return Check(sound, broken_at=sound.number + 1 if sound.number < kept.number else 0)
 
 
-def _entry(row: sa.Row[Any]) -> Entry:
+def entry_of(row: sa.Row[Any]) -> Entry:
     return Entry(*(getattr(row, field.name) for field in fields(Entry)))

@@ -13,5 +13,5 @@ def upgrade() -> None:
     op.add_column("players", sa.Column("established_met", sa.Text))
     op.add_column("players", sa.Column("place_earned_in", sa.Integer))
     op.add_column("players", sa.Column("listed_until", sa.Integer))
-    op.add_column("players", sa.Column("taken_off_by", sa.Text))
+    op.add_column("players", sa.Column("off_board_action_id", sa.Text))
     op.add_column("rating_changes", sa.Column("unproven", sa.Boolean))
