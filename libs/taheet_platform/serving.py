@@ -1,8 +1,7 @@
 """Serving gRPC: every call gets the same credential check, metrics, trace and refusals.
 
 Handlers are methods named for their RPC in snake case, `async def create_guest(self, request, caller)`, which
-return the response or, for a stream, yield them. A bidirectional handler gets an async iterator as its
-request.
+return the response or, for a stream, yield them. A bidirectional handler's request is an async iterator.
 """
 
 import asyncio
