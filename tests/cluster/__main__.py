@@ -36,9 +36,8 @@ def _test_given_cluster(options: argparse.Namespace) -> dict[str, Any]:
     images = {source: deliver(source, options.push_to) for source in sources}
     say(f"Using the namespace {namespace.name} of {namespace.kubectl('config', 'current-context').strip()}")
     try:
-        return run_scenarios(
-            Release(namespace, images, options.values, options.ingress_address), options.only
-        )
+        release = Release(namespace, images, options.values, options.ingress_address)
+        return run_scenarios(release, options.only, options.fail_fast)
     finally:
         if not options.namespace:
             say(f"Removing the namespace {namespace.name}")
@@ -103,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     tester.set_defaults(action=test)
     option = tester.add_argument
     option("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, help="run only these scenarios")
+    option("--fail-fast", action="store_true", help="stop at a failure, and do not install afresh")
     option("--values", type=Path, action="append", default=[], metavar="FILE", help="more chart values")
     option("--use-kubeconfig", action="store_true", help="use kubectl's cluster, not an emulated one")
     option("--push-to", metavar="REPOSITORY", help="build the images and push them there")

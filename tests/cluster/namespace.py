@@ -60,7 +60,7 @@ class Namespace:
         selector = [f"--selector=app.kubernetes.io/component={component}"] if component else []
         return [
             pod
-            for pod in self.get("pods", *selector).get("items", [])
+            for pod in self.get("pods", "--show-managed-fields", *selector).get("items", [])
             if {owner["kind"] for owner in pod["metadata"].get("ownerReferences", [])} - {"Job"}
         ]
 
@@ -70,7 +70,7 @@ class Namespace:
         def is_settled() -> bool:
             owners, pods = self.get("deployments,statefulsets")["items"], self.pods()
             wanted = sum(owner["spec"]["replicas"] for owner in owners)
-            return len(pods) == wanted and all(ready_since(pod) for pod in pods)
+            return len(pods) == wanted and all(_is_ready(pod) for pod in pods)
 
         until(is_settled, "every pod to be ready")
 
@@ -112,9 +112,6 @@ def component_of(thing: Object) -> str:
     return str(thing["metadata"]["labels"]["app.kubernetes.io/component"])
 
 
-def ready_since(pod: Object) -> str | None:
-    if "deletionTimestamp" not in pod["metadata"]:
-        for condition in pod["status"].get("conditions", []):
-            if (condition["type"], condition["status"]) == ("Ready", "True"):
-                return str(condition["lastTransitionTime"])
-    return None
+def _is_ready(pod: Object) -> bool:
+    conditions = {each["type"]: each["status"] for each in pod["status"].get("conditions", [])}
+    return "deletionTimestamp" not in pod["metadata"] and conditions.get("Ready") == "True"

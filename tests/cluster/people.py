@@ -15,7 +15,7 @@ from taheet_load.tables.witness import Move, Witness
 from taheet_proto.economy.v1 import economy_pb2
 from taheet_proto.game.v1 import game_pb2
 
-PATIENCE = Patience(attempt=60, call=PATIENCE_SECONDS / 2, stream=PATIENCE_SECONDS)
+PATIENCE = Patience(attempt=120, silence=120, call=PATIENCE_SECONDS / 2, stream=PATIENCE_SECONDS)
 STAKE = 100
 
 

@@ -13,7 +13,8 @@ from tests.cluster.source import Source, checkout
 from tests.cluster.waiting import PATIENCE_SECONDS, until
 
 HERE = Path(__file__).parent
-WAIT = ("--wait", f"--timeout={PATIENCE_SECONDS}s")
+# Helm's newer way to wait gives up at a Deployment's progress deadline, which a slow node can pass.
+WAIT = ("--wait=legacy", f"--timeout={PATIENCE_SECONDS}s")
 STORES = ("postgresql", "nats")
 TLS_SECRET = "taheet-test-tls"
 

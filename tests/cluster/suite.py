@@ -25,12 +25,14 @@ SCENARIOS: dict[str, Callable[[Release, Outcome], None]] = {
 INSTALL_FOR_THEMSELVES = ("install", "upgrade")
 
 
-def run_scenarios(release: Release, chosen: Collection[str]) -> dict[str, object]:
+def run_scenarios(release: Release, chosen: Collection[str], fail_fast: bool) -> dict[str, object]:
     outcomes: dict[str, Outcome] = {}
     spoiled = False
     for name in (name for name in SCENARIOS if name in chosen):
         outcomes[name] = _run(name, release, spoiled)
         spoiled = not outcomes[name].passed
+        if spoiled and fail_fast:
+            break
     return {
         "scenarios": {name: outcome.passed for name, outcome in outcomes.items()},
         "lost_moves": sum(outcome.lost_moves for outcome in outcomes.values()),

@@ -33,10 +33,10 @@ spec:
       jsonPatch:
         expression: >-
           [
-            JSONPatch{op: "add", path: "/spec/containers/0/startupProbe/periodSeconds", value: 8},
+            JSONPatch{op: "add", path: "/spec/containers/0/startupProbe/periodSeconds", value: 4},
             JSONPatch{op: "add", path: "/spec/containers/0/startupProbe/timeoutSeconds", value: 60},
             JSONPatch{op: "add", path: "/spec/containers/0/readinessProbe/periodSeconds",
-              value: has(object.spec.containers[0].readinessProbe.exec) ? 60 : 15},
+              value: has(object.spec.containers[0].readinessProbe.exec) ? 30 : 6},
             JSONPatch{op: "add", path: "/spec/containers/0/readinessProbe/timeoutSeconds", value: 60},
             JSONPatch{op: "add", path: "/spec/containers/0/livenessProbe/periodSeconds", value: 120},
             JSONPatch{op: "add", path: "/spec/containers/0/livenessProbe/timeoutSeconds", value: 60}

@@ -25,6 +25,9 @@ KERNEL_OPTIONS = (
     "norandmaps nokaslr mitigations=off init_on_alloc=0 tsc=reliable no_timer_check nowatchdog apparmor=0 "
     "highres=off preempt=none audit=0"
 )
+# While it is busy, the machine's clock advances 2 ns an instruction, and so falls behind ours. On our clock,
+# idle pods' timers would take half of the emulator, and deadlines would pass for no fault of theirs.
+CLOCK = "shift=1,sleep=on"
 
 
 def write_disks() -> list[str]:
@@ -43,6 +46,7 @@ def write_disks() -> list[str]:
     return [
         program("qemu-system-x86_64"),
         *("-accel", "tcg,tb-size=1024", "-cpu", "Westmere", "-smp", "1", "-m", "6G"),
+        *("-icount", CLOCK),
         *("-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"),
         *("-kernel", str(node.files / "vmlinuz"), "-append", KERNEL_OPTIONS),
         *("-drive", f"file={root},format=raw,if=none,id=root,snapshot=on"),

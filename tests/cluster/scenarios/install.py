@@ -4,7 +4,7 @@ from datetime import datetime
 
 from tests.cluster.background import complete
 from tests.cluster.commands import expect
-from tests.cluster.namespace import Object, component_of, ready_since
+from tests.cluster.namespace import Object, component_of
 from tests.cluster.outcome import Outcome
 from tests.cluster.people import Match, People, people_at
 from tests.cluster.release import Release
@@ -21,18 +21,15 @@ def run(release: Release, outcome: Outcome) -> None:
 
 
 def times_to_ready(release: Release) -> dict[str, object]:
-    return {component_of(pod): _seconds_to_ready(pod) for pod in release.namespace.pods()}
+    """Just after an install, when the last change to each pod's status is that it became ready."""
+    return {component_of(pod): _seconds_to_last_change(pod) for pod in release.namespace.pods()}
 
 
-def _seconds_to_ready(pod: Object) -> dict[str, int]:
-    ready_at = datetime.fromisoformat(ready_since(pod) or "")
-    starts = {
-        "from_creation": pod["metadata"]["creationTimestamp"],
-        "from_container_start": pod["status"]["containerStatuses"][0]["state"]["running"]["startedAt"],
-    }
-    return {
-        name: round((ready_at - datetime.fromisoformat(at)).total_seconds()) for name, at in starts.items()
-    }
+def _seconds_to_last_change(pod: Object) -> int:
+    # Both times are the API server's, because the emulated node's clock falls behind.
+    metadata = pod["metadata"]
+    changed_at = max(datetime.fromisoformat(each["time"]) for each in metadata["managedFields"])
+    return round((changed_at - datetime.fromisoformat(metadata["creationTimestamp"])).total_seconds())
 
 
 async def _practise(people: People, outcome: Outcome) -> None:
