@@ -67,6 +67,7 @@ CASES = {
         'taheet_queue_depth{queue="quick"}': ("50x40", "50x40"),
         'taheet_tickets_total{queue="quick",event="seated"}': ("0+40x10 400x30", "0+40x40"),
         'taheet_queue_depth{queue="classic"}': ("3x40", "3x40"),
+        "taheet_maintenance{}": ("0x40", "0x40"),
     },
     "TaheetNatsUnreachable": {
         'taheet_nats_connected{pod="never"}': ("0x40", "0 1x27 0 0 1x10"),
@@ -97,13 +98,22 @@ def test_every_alert_has_a_case(rules):
 
 @pytest.mark.parametrize("alert", CASES)
 def test_an_alert_fires_in_trouble_and_stays_quiet_in_health(rules, alert, tmp_path):
+    check(rules, alert, CASES[alert], tmp_path)
+
+
+def test_a_queue_that_waits_for_maintenance_is_not_stuck(rules, tmp_path):
+    case = {'taheet_queue_depth{queue="quick"}': ("50x40", "50x40"), "taheet_maintenance{}": ("0x40", "1x40")}
+    check(rules, "TaheetQueueStuck", case, tmp_path)
+
+
+def check(rules, alert, case, tmp_path):
     def scenario(name, which, expected):
         return {
             "name": name,
             "interval": "1m",
             "input_series": [
                 {"series": series.replace("{", f'{{job="{JOB}",'), "values": values[which]}
-                for series, values in CASES[alert].items()
+                for series, values in case.items()
             ],
             "promql_expr_test": [
                 {

@@ -111,6 +111,7 @@ groups:
         expr: |-
           max by (job, queue) (taheet_queue_depth{job="taheet"}) >= 13
           unless sum by (job, queue) (rate(taheet_tickets_total{job="taheet", event="seated"}[3m])) > 0
+          unless on (job) max by (job) (taheet_maintenance{job="taheet"}) == 1
         for: 3m
         labels: {severity: critical}
         annotations:
