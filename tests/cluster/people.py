@@ -1,6 +1,7 @@
-"""Ordinary guests, who play through the ingress with the Python client and remember their moves."""
+"""Ordinary people, who play through the ingress with the Python client and remember their moves."""
 
 import asyncio
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ from tests.cluster.outcome import Outcome
 from tests.cluster.waiting import PATIENCE_SECONDS
 
 from taheet_client import Client, Patience
+from taheet_client.transport import TransportName
 from taheet_load.tables.witness import Move, Witness
 from taheet_proto.economy.v1 import economy_pb2
 from taheet_proto.game.v1 import game_pb2
@@ -71,13 +73,15 @@ class People:
     async def open(self) -> None:
         self.http = self._entrance.session()
 
-    async def guest(self) -> Client:
-        person = Client(self._entrance.url, patience=PATIENCE, http=self.http)
+    async def guest(self, transport: TransportName = "auto") -> Client:
+        person = Client(self._entrance.url, patience=PATIENCE, http=self.http, transport=transport)
         await person.accounts.create_guest()
         return person
 
     async def staked_lounge(self) -> Match:
         host, friend = await self.guest(), await self.guest()
+        for person in (host, friend):
+            await person.accounts.register(f"p{secrets.token_hex(6)}", secrets.token_urlsafe())
         lounge = await host.lounges.create(seats=2, stake=STAKE)
         await friend.lounges.accept_stake(await friend.lounges.join(lounge.code))
         room_id = await host.lounges.start(lounge) or await host.lounges.started(lounge)

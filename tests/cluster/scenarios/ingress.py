@@ -68,7 +68,7 @@ async def _ranked(people: People, outcome: Outcome) -> None:
 
 async def _stay_quiet(people: People, outcome: Outcome) -> None:
     """Practice has no clock, so nothing happens while it is the person's turn."""
-    person = await people.guest()
+    person = await people.guest("grpc-web")
     match = Match(await person.matchmaking.practice(speed="instant", bots="easy"), [person])
     async with person.table(match.room_id) as table:
         await table.until(lambda state: state.my_turn)
