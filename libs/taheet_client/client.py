@@ -14,6 +14,7 @@ from taheet_client.matchmaking import Matchmaking
 from taheet_client.operations import Operator
 from taheet_client.player_events import PlayerEvents
 from taheet_client.ranking import Ranking
+from taheet_client.safety import Safety
 from taheet_client.table import Table
 from taheet_client.transport import VERSION, Response, Transport, TransportName
 from taheet_client.wallet import Wallet
@@ -43,6 +44,7 @@ class Client:
         self._channel = channel = Channel(way, patience or Patience(), operator_token)
         self.url = channel.transport.url
         self.accounts = Accounts(channel)
+        self.safety = Safety(channel)
         self.events = PlayerEvents(channel)
         self.matchmaking = Matchmaking(channel)
         self.lounges = Lounges(channel)

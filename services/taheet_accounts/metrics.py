@@ -11,7 +11,16 @@ MAIL_LAG = Gauge("taheet_accounts_mail_lag_seconds", "How long the oldest unsent
 PROVIDER_VISITS = Counter(
     "taheet_accounts_provider_visits_total", "Returns from providers, by outcome.", ["provider", "outcome"]
 )
+REPORTS = Counter("taheet_accounts_reports_total", "Players' reports, by kind.", ["kind"])
+SANCTIONS = Counter("taheet_accounts_sanctions_total", "Sanctions given, by kind.", ["kind"])
+FILTERED = Counter("taheet_accounts_filtered_total", "Texts that the word filter refused.", ["field"])
 
+for kind in ("player", "name", "title"):
+    REPORTS.labels(kind)
+for kind in ("warning", "mute", "rename", "ban"):
+    SANCTIONS.labels(kind)
+for field in ("display_name", "username", "title"):
+    FILTERED.labels(field)
 for change in ("created", "registered", "recovered", "renamed", "deleted", "banned", "unbanned"):
     ACCOUNT_CHANGES.labels(change)
 for outcome in ("right", "wrong", "locked"):

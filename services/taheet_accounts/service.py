@@ -1,7 +1,7 @@
 """The wiring of accounts."""
 
+from collections.abc import Awaitable, Callable
 from email.headerregistry import Address
-from functools import partial
 from pathlib import Path
 
 from taheet_accounts import metrics
@@ -9,16 +9,24 @@ from taheet_accounts.api.account import AccountHandlers
 from taheet_accounts.api.bulletin import BulletinHandlers
 from taheet_accounts.api.devices import DeviceHandlers
 from taheet_accounts.api.internal import InternalHandlers
+from taheet_accounts.api.moderation import ModerationHandlers
 from taheet_accounts.api.openid import OpenIdHandlers
 from taheet_accounts.api.operator import OperatorHandlers
 from taheet_accounts.api.operator_log import OperatorLogHandlers
 from taheet_accounts.api.operators import OperatorSignInHandlers, RosterHandlers
+from taheet_accounts.api.peers import Peers
 from taheet_accounts.api.recovery import RecoveryHandlers
+from taheet_accounts.api.restrictions import RestrictionHandlers
+from taheet_accounts.api.safety import PrivacyHandlers, SafetyHandlers
+from taheet_accounts.api.support import SupportHandlers
+from taheet_accounts.api.word_filter import WordFilterHandlers
 from taheet_accounts.mail.letters import Kind
 from taheet_accounts.mail.queue import MailQueue
 from taheet_accounts.mail.sender import LOOK_EVERY_SECONDS, MailSender
 from taheet_accounts.mail.transports import Folder, Smtp, SmtpServer, Transport, sender_address
-from taheet_accounts.moderation.bans import Bans
+from taheet_accounts.moderation.avoidance import Avoidances
+from taheet_accounts.moderation.reports import Reports
+from taheet_accounts.moderation.sanctions import END_EVERY_SECONDS, Sanctions
 from taheet_accounts.openid.config import read_providers
 from taheet_accounts.openid.identities import Identities
 from taheet_accounts.openid.provider import Provider
@@ -30,7 +38,8 @@ from taheet_accounts.operators.roster import Roster
 from taheet_accounts.operators.sign_in import OperatorSignIns
 from taheet_accounts.players.accounts import Accounts
 from taheet_accounts.players.attempts import Attempts
-from taheet_accounts.players.erasure import finish_erasures
+from taheet_accounts.players.ban_hashes import BanHashes
+from taheet_accounts.players.erasure import Erasure
 from taheet_accounts.players.passwords import Passwords
 from taheet_accounts.players.receipts import Receipts
 from taheet_accounts.players.sessions import Sessions
@@ -40,10 +49,16 @@ from taheet_accounts.recovery.addresses import Addresses
 from taheet_accounts.recovery.codes import RecoveryCodes
 from taheet_accounts.recovery.resets import Resets
 from taheet_accounts.settings import AccountsSettings
-from taheet_accounts.storage import changes
+from taheet_accounts.storage import changes, name_parts
 from taheet_accounts.storage.store import Store
+from taheet_accounts.support.activity import COUNT_EVERY_SECONDS, Activity
+from taheet_accounts.support.exports import Exports
+from taheet_accounts.support.own_data import OwnData
+from taheet_accounts.support.privacy import Privacy
+from taheet_accounts.support.search import INDEX_EVERY_SECONDS, Search
 from taheet_accounts.tokens.access import AccessTokens
 from taheet_accounts.tokens.keys import SigningKeys, WrongSecret
+from taheet_accounts.words.filter import FOLLOW_EVERY_SECONDS, WordFilter
 from taheet_platform.harness import Definition
 from taheet_platform.operators import OperatorGate
 from taheet_platform.outbox import Relay
@@ -54,11 +69,14 @@ from taheet_proto.accounts.v1 import (
     bulletin_pb2,
     devices_pb2,
     internal_pb2,
+    moderation_pb2,
     openid_pb2,
     operator_log_pb2,
     operator_pb2,
     operators_pb2,
     recovery_pb2,
+    restrictions_pb2,
+    safety_pb2,
 )
 from taheet_proto.api.v1.notice_pb2 import TOPIC_ACCOUNT
 
@@ -68,8 +86,11 @@ TIDY_EVERY_SECONDS = 600
 async def wire(service: Service[AccountsSettings]) -> None:
     settings, store = service.settings, _store(service)
     _serve_operators(service, store)
-    keys, mail, providers = await _keys(settings, store), _mail(service, store), _providers(service)
-    tokens = AccessTokens(store, keys, settings.access_token_seconds)
+    transport, providers = _transport(service), _providers(service)
+    keys, mail = await _keys(settings, store), _mail(service, store, transport)
+    activity, sanctions, words = Activity(store), Sanctions(store), WordFilter(store)
+    await words.prepare()
+    tokens = AccessTokens(store, keys, settings.access_token_seconds, activity.note)
     passwords, usernames = Passwords(service.random), Usernames(store)
     attempts = Attempts(
         store,
@@ -80,12 +101,14 @@ async def wire(service: Service[AccountsSettings]) -> None:
     )
     sessions = Sessions(store, settings.session_idle_days)
     receipts = Receipts(store, sessions)
-    sign_ins = SignIns(store, sessions, usernames, passwords, attempts)
-    accounts = Accounts(store, sessions, receipts, usernames, passwords, attempts, mail)
-    addresses, codes = Addresses(store, accounts, receipts, mail), RecoveryCodes(store, accounts)
+    sign_ins = SignIns(store, sessions, usernames, passwords, attempts, words)
+    ban_hashes = await BanHashes.open(store, settings.ban_hash_secret.get_secret_value())
+    erasure, search = Erasure(store, attempts, ban_hashes, transport), Search(store, usernames)
+    accounts = Accounts(store, sessions, receipts, usernames, passwords, attempts, mail, words, erasure)
+    addresses, codes = Addresses(store, accounts, receipts, mail, erasure), RecoveryCodes(store, accounts)
     resets = Resets(store, accounts, sessions, receipts, passwords, mail)
     identities = Identities(store, accounts, {each.config.issuer for each in providers.values()})
-    visits = Visits(store, accounts, sessions, receipts, identities, providers)
+    visits = Visits(store, accounts, sessions, receipts, identities, words, erasure, providers)
     options = accounts_pb2.GetSignInOptionsResponse(mail=mail.offered)
     for provider in providers.values():
         options.providers.add(provider_id=provider.config.id, name=provider.config.name)
@@ -94,20 +117,66 @@ async def wire(service: Service[AccountsSettings]) -> None:
     service.every("forget old sessions", TIDY_EVERY_SECONDS, sessions.forget_idle)
     service.every("forget what has expired", TIDY_EVERY_SECONDS, store.forget_expired)
     service.every("key old usernames", TIDY_EVERY_SECONDS, usernames.add_missing_keys)
-    service.every("finish erasures", TIDY_EVERY_SECONDS, partial(finish_erasures, store))
+    service.every("finish erasures", TIDY_EVERY_SECONDS, erasure.finish_others)
+    service.every("count active players", COUNT_EVERY_SECONDS, activity.count)
+    service.on_drain(activity.count_or_drop)
+    service.every("follow the word filter", FOLLOW_EVERY_SECONDS, words.follow)
+    _in_batches(service, "end sanctions", END_EVERY_SECONDS, sanctions.end_due)
+    _in_batches(service, "index names", INDEX_EVERY_SECONDS, lambda: name_parts.catch_up(store))
     for module, handlers in (
         (
             accounts_pb2,
-            AccountHandlers(store, sign_ins, sessions, accounts, codes, identities, tokens, options),
+            AccountHandlers(
+                store, sign_ins, sessions, accounts, codes, identities, sanctions, activity, tokens, options
+            ),
         ),
         (devices_pb2, DeviceHandlers(sessions)),
         (recovery_pb2, RecoveryHandlers(addresses, codes, resets, tokens)),
         (openid_pb2, OpenIdHandlers(visits, identities, tokens)),
         (internal_pb2, InternalHandlers(store, accounts, keys, tokens)),
-        (operator_pb2, OperatorHandlers(Bans(store, usernames), keys)),
+        (operator_pb2, OperatorHandlers(search, sanctions, keys)),
     ):
         (descriptor,) = module.DESCRIPTOR.services_by_name.values()
         service.serve(descriptor, handlers)
+    _serve_moderation(service, accounts, identities, sanctions, search, activity)
+
+
+def _serve_moderation(
+    service: Service[AccountsSettings],
+    accounts: Accounts,
+    identities: Identities,
+    sanctions: Sanctions,
+    search: Search,
+    activity: Activity,
+) -> None:
+    store, sessions, peers = accounts.store, accounts.sessions, Peers(service)
+    reports, avoidances = Reports(store), Avoidances(store)
+    sources = {"accounts": OwnData(store, sessions, avoidances, reports).page, **peers.export_sources()}
+    privacy = Privacy(
+        store,
+        sessions,
+        accounts.usernames,
+        accounts.attempts,
+        accounts.receipts,
+        accounts.erasure,
+        Exports(store.clock, sources),
+    )
+    support = SupportHandlers(
+        store, accounts, sessions, identities, search, reports, sanctions, privacy, activity
+    )
+    for module, name, handlers in (
+        (
+            safety_pb2,
+            "SafetyService",
+            SafetyHandlers(accounts, reports, avoidances, sanctions, search, peers),
+        ),
+        (safety_pb2, "PrivacyService", PrivacyHandlers(privacy)),
+        (restrictions_pb2, "RestrictionService", RestrictionHandlers(sanctions, avoidances, accounts.words)),
+        (moderation_pb2, "SupportService", support),
+        (moderation_pb2, "ModerationService", ModerationHandlers(store, accounts, reports, sanctions)),
+        (moderation_pb2, "WordFilterService", WordFilterHandlers(accounts.words)),
+    ):
+        service.serve(module.DESCRIPTOR.services_by_name[name], handlers)
 
 
 def _serve_operators(service: Service[AccountsSettings], store: Store) -> None:
@@ -155,9 +224,9 @@ async def _keys(settings: AccountsSettings, store: Store) -> SigningKeys:
     return keys
 
 
-def _mail(service: Service[AccountsSettings], store: Store) -> MailQueue:
+def _mail(service: Service[AccountsSettings], store: Store, transport: Transport | None) -> MailQueue:
     settings = service.settings
-    if (transport := _transport(service)) is None:
+    if transport is None:
         return MailQueue(store, None)
     sender = (
         sender_address(settings.mail_from) if settings.mail_from else Address("TAHEET", "taheet", "localhost")
@@ -166,13 +235,20 @@ def _mail(service: Service[AccountsSettings], store: Store) -> MailQueue:
     for kind in Kind:
         for outcome in ("sent", "deferred", "dropped"):
             metrics.MAIL.labels(kind, outcome)
+    return MailQueue(store, _in_batches(service, "send mail", LOOK_EVERY_SECONDS, mail_sender.send_due))
 
-    async def send() -> None:
-        if await mail_sender.send_due():
+
+def _in_batches(
+    service: Service[AccountsSettings], name: str, seconds: float, batch: Callable[[], Awaitable[bool]]
+) -> Callable[[], None]:
+    """`every`, with no pause while `batch` says that more may wait. What it returns runs one sooner."""
+
+    async def work() -> None:
+        if await batch():
             wanted.set()
 
-    wanted = service.every("send mail", LOOK_EVERY_SECONDS, send)
-    return MailQueue(store, wanted.set)
+    wanted = service.every(name, seconds, work)
+    return wanted.set
 
 
 def _transport(service: Service[AccountsSettings]) -> Transport | None:

@@ -53,6 +53,11 @@ class AccountsSettings(ServiceSettings):
         SecretStr(""),
         description="The providers that operators sign in with, in the form of the players' list.",
     )
+    ban_hash_secret: SecretStr = Field(
+        SecretStr(""),
+        description="Keys the hashes that keep a banned, deleted account's address from returning; 16 "
+        "characters or more. Without it, their whole key is in the database. Changing it frees them.",
+    )
     signing_key_secret: SecretStr = Field(
         SecretStr(""),
         description="Encrypts the signing key in the database; 16 characters or more. Release 0.1.0 cannot "
@@ -93,7 +98,7 @@ class AccountsSettings(ServiceSettings):
         read_providers(providers.get_secret_value())
         return providers
 
-    @field_validator("signing_key_secret", "signing_key_secret_also")
+    @field_validator("ban_hash_secret", "signing_key_secret", "signing_key_secret_also")
     @classmethod
     def _check_secret(cls, secret: SecretStr) -> SecretStr:
         # A secret that was made from a file often ends with a newline.

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import jwt
+import pytest
 from tests.accounts.mail_server import MailServer
 from tests.accounts.provider import LocalProvider
 from tests.gateway.wire import bearer
@@ -12,6 +13,7 @@ from tests.support.services import RunningService, Services
 
 from taheet_accounts.operators import tables
 from taheet_platform.database import Database
+from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 from taheet_proto.accounts.v1 import recovery_pb2
 
@@ -35,6 +37,13 @@ class Rig:
 
 def claims(signed_in):
     return jwt.decode(signed_in.access_token, options={"verify_signature": False})
+
+
+async def refusal(reason, call):
+    with pytest.raises(Refusal) as caught:
+        await call
+    assert caught.value.reason == reason
+    return caught.value
 
 
 def refresh(signed_in):

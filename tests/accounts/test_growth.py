@@ -1,15 +1,13 @@
 """No call and no periodic query works harder on more rows. SQLite's steps are counted; nothing is timed."""
 
-import asyncio
-import re
 from collections import Counter
 
-import jwt
 import sqlalchemy as sa
+from tests.accounts.in_process import Accounts
 from tests.accounts.mail_server import Mail
 from tests.accounts.operating import use_operators_calls
 from tests.accounts.provider import LocalProvider
-from tests.accounts.rig import PASSWORD, PUBLIC_URL, new_address, new_username
+from tests.accounts.rig import PASSWORD, PUBLIC_URL, new_address, new_username, refusal
 from tests.gateway.wire import METHODS
 
 from taheet_accounts.operators import tables
@@ -19,28 +17,38 @@ from taheet_accounts.storage import schema
 from taheet_platform.clock import now_ms
 from taheet_platform.database import Database
 from taheet_platform.migrations import migrate
-from taheet_platform.service import Service
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
-from taheet_proto.accounts.v1 import devices_pb2, internal_pb2, openid_pb2, operator_pb2, recovery_pb2
+from taheet_proto.accounts.v1 import (
+    devices_pb2,
+    internal_pb2,
+    openid_pb2,
+    operator_pb2,
+    recovery_pb2,
+    restrictions_pb2,
+)
+from taheet_proto.accounts.v1 import moderation_pb2 as mod
+from taheet_proto.accounts.v1 import safety_pb2 as safety
 from taheet_proto.api.v1.api_pb2 import ROLE_ADMINISTRATOR
-from taheet_proto.api.v1.caller_pb2 import Caller
 
 ROWS = 300
 FIXED = (
     schema.SIGNING_KEYS,
     schema.CHANGES_HEAD,
+    schema.BAN_HASH_KEY,
+    schema.FILTER_WORDS,
+    schema.FILTER_VERSION,
     tables.OPERATORS,
     tables.ANNOUNCEMENTS,
     tables.CLIENT_VERSION,
 )
+#: A report's and a sanction's.
+NAMED = {"kind": ("NAME", "WARNING"), "ground": ("OTHER", "OTHER"), "outcome": ("UPHELD", None)}
 
 
-class Accounts(Service):
-    """The real wiring, whose handlers and loops run only when the test calls them."""
-
+class CountedAccounts(Accounts):
     def __init__(self, settings, database):
-        super().__init__("accounts", settings, database)
-        self.handlers, self.loops, self.steps, self.doing = {}, {}, Counter(), ""
+        super().__init__(settings, database)
+        self.steps = Counter()
 
         @sa.event.listens_for(database.engine.sync_engine, "connect")
         def count_steps(connection, _):
@@ -48,37 +56,13 @@ class Accounts(Service):
                 lambda driver: driver.set_progress_handler(lambda: self.steps.update([self.doing]), 10)
             )
 
-    def serve(self, descriptor, handlers):
-        for method in descriptor.methods:
-            self.handlers[method.name] = getattr(
-                handlers, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
-            )
-
-    def every(self, name, seconds, work, **_):
-        if name != "outbox":
-            self.loops[name] = work
-        return asyncio.Event()
-
-    def spawn(self, name, work):
-        if name in ("nats", "notices"):
-            work.close()
-        else:
-            super().spawn(name, work)
-
     async def call(self, request, player=None):
-        token = jwt.decode(player.access_token, options={"verify_signature": False}) if player else {}
-        caller = Caller(
-            player_id=token.get("sub"), token_generation=token.get("generation"), session_id=token.get("sid")
-        )
-        caller.operator_role = ROLE_ADMINISTRATOR
-        self.doing = METHODS[request.DESCRIPTOR].name
-        self.steps[self.doing] += 1
-        return await self.handlers[self.doing](request, caller)
+        self.steps[METHODS[request.DESCRIPTOR].name] += 1
+        return await super().call(request, player)
 
     async def run_loops(self):
-        for name, work in self.loops.items():
-            self.doing = name
-            await work()
+        self.steps.update(list(self.loops))
+        await super().run_loops()
 
 
 async def fill(database, numbers):
@@ -89,6 +73,8 @@ async def fill(database, numbers):
             return now_ms() - 3600_000
         if column is tables.LOG.c.role:
             return ROLE_ADMINISTRATOR
+        if column.table in (schema.REPORTS, schema.SANCTIONS) and column.name in NAMED:
+            return NAMED[column.name][column.table is schema.SANCTIONS]
         if column.name.endswith("_ms"):
             return now_ms() + 3600_000
         return {str: f"{number:032x}", int: -number, bool: False, bytes: b""}[column.type.python_type]
@@ -157,6 +143,52 @@ async def use_everything(accounts, provider, mail_folder):
     await call(pb.DeleteAccountRequest(password=PASSWORD), me)
 
 
+async def use_moderation(accounts):
+    call, me, other = accounts.call, await accounts.guest("Sami"), await accounts.guest("Nour")
+    whom, why = {"player_id": other.account.player_id}, {"reason": "A test"}
+    for request in (
+        safety.ReportRequest(kind=safety.REPORT_KIND_NAME, **whom),
+        safety.SetBlockedRequest(blocked=True, **whom),
+        safety.SetMutedRequest(muted=False, **whom),
+        safety.ListAvoidedRequest(),
+        safety.FindPlayerByCodeRequest(player_code=other.account.player_code),
+        safety.AcknowledgeSanctionRequest(sanction_id="a" * 32),
+    ):
+        await call(request, me)
+    for request in (
+        restrictions_pb2.GetRestrictionsRequest(player_ids=[me.account.player_id, *whom.values()]),
+        restrictions_pb2.CheckTitleRequest(title="A title", **whom),
+        *(
+            mod.SearchPlayersRequest(query=query)
+            for query in ("0", "our", other.account.player_code, new_address())
+        ),
+        mod.GetPlayerSummariesRequest(player_ids=whom.values()),
+        mod.GetPlayerRecordRequest(**whom),
+        mod.GetPlayerChartRequest(),
+        mod.ListReportGroupsRequest(),
+        mod.ListReportsRequest(),
+        mod.ListReportsRequest(open_only=True),
+        mod.ListReportsRequest(open_only=True, **whom),
+        mod.ResolveReportsRequest(outcome=mod.REPORT_OUTCOME_UPHELD, **whom, **why),
+        mod.GiveSanctionRequest(sanction_id="a" * 32, kind=pb.SANCTION_KIND_RENAME, **whom, **why),
+        mod.LiftSanctionRequest(sanction_id="a" * 32, **whom, **why),
+        mod.GiveSanctionRequest(kind=pb.SANCTION_KIND_BAN, duration_ms=1000, **whom, **why),
+        mod.ListSanctionsRequest(),
+        mod.SetFilterWordRequest(word=mod.FilterWord(word="turnip", kind=mod.WORD_KIND_OFFENSIVE), **why),
+        mod.RemoveFilterWordRequest(word="turnip", **why),
+        mod.ListFilterWordsRequest(),
+        mod.TryFilterRequest(text="turnip"),
+    ):
+        await call(request)
+    await accounts.wait(1000)
+    proof = safety.Proof(refresh_token=me.refresh_token)
+    # Accounts' own share is read before the missing services are noticed.
+    for request in (safety.ExportMyDataRequest(proof=proof), mod.ExportPlayerRequest(**whom, **why)):
+        await refusal("UNAVAILABLE", call(request))
+    await call(safety.EraseMyAccountRequest(proof=proof))
+    await call(mod.ErasePlayerRequest(**whom, **why))
+
+
 async def test_every_call_and_loop_takes_as_many_steps_at_ten_times_the_rows(tmp_path):
     with LocalProvider() as provider:
         settings = AccountsSettings(
@@ -170,13 +202,14 @@ async def test_every_call_and_loop_takes_as_many_steps_at_ten_times_the_rows(tmp
         steps = []
         for rows in (ROWS, 10 * ROWS):
             database = Database(f"sqlite:///{tmp_path}/{rows}.db", "accounts", pool_size=1)
-            accounts = Accounts(settings, database)
+            accounts = CountedAccounts(settings, database)
             try:
                 await migrate(database, DEFINITION.migrations)
                 await fill(database, range(1, rows + 1))
                 await DEFINITION.wire(accounts)
                 await use_everything(accounts, provider, tmp_path / "mail")
                 await use_operators_calls(accounts.call, provider)
+                await use_moderation(accounts)
             finally:
                 await accounts.close()
             steps.append(accounts.steps)

@@ -15,6 +15,7 @@ from tests.accounts.rig import (
     new_address,
     new_username,
     refresh,
+    refusal,
     reset_link,
 )
 from tests.economy.rig import refused
@@ -22,7 +23,7 @@ from tests.gateway.wire import bearer, post
 
 from taheet_accounts.storage import schema
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
-from taheet_proto.accounts.v1 import openid_pb2, operator_pb2, recovery_pb2
+from taheet_proto.accounts.v1 import openid_pb2, operator_pb2, recovery_pb2, safety_pb2
 
 
 def finish(visit, return_url, request_id=""):
@@ -157,7 +158,38 @@ async def test_a_ban_or_a_sign_out_holds_against_a_provider(rig, wire, operator)
     assert await wire.reason(request) == "TOKEN_REVOKED"
     player_id = (await wire.call(await come_back(rig, wire, subject))).signed_in.account.player_id
     await wire.call(operator_pb2.BanPlayerRequest(player_id=player_id, reason="A test"), operator)
-    assert await wire.reason(await come_back(rig, wire, subject)) == "PLAYER_BANNED"
+    told = await refusal("PLAYER_BANNED", wire.call(await come_back(rig, wire, subject)))
+    assert told.metadata["reason"] == "A test"
+    assert (
+        await wire.reason(pb.RefreshTokenRequest(refresh_token=told.metadata["refresh_token"]))
+        == "PLAYER_BANNED"
+    )
+
+
+async def test_a_banned_address_or_identity_cannot_return_by_deleting_the_account(rig, wire, operator):
+    (player, _), subject = await member(wire), new_address()
+    address, ban = (
+        await add_address(rig, wire, player),
+        {"player_id": player.account.player_id, "reason": "A test"},
+    )
+    await wire.call(await come_back(rig, wire, subject, player, password=PASSWORD))
+    await wire.call(operator_pb2.BanPlayerRequest(**ban), operator)
+    told = await refusal("PLAYER_BANNED", wire.call(await come_back(rig, wire, subject)))
+    proof = safety_pb2.Proof(refresh_token=told.metadata["refresh_token"], password=PASSWORD)
+    await wire.call(safety_pb2.EraseMyAccountRequest(proof=proof))
+    stored = str(await everything_stored(rig))
+    assert address not in stored and subject not in stored
+
+    (other, _), tagged = await member(wire), address.replace("@", "+again@")
+    await wire.call(recovery_pb2.SetEmailRequest(email=tagged, password=PASSWORD), bearer(other))
+    verify = recovery_pb2.VerifyEmailRequest(token=(await rig.smtp.next_to(tagged)).link)
+    link = await come_back(rig, wire, subject, other, password=PASSWORD)
+    for request in (verify, link, await come_back(rig, wire, subject)):
+        told = await refusal("PLAYER_BANNED", wire.call(request))
+        assert told.metadata == {"until_ms": "0", "ground": "OTHER", "reason": ""}
+    await wire.call(operator_pb2.UnbanPlayerRequest(**ban), operator)
+    assert (await wire.call(verify)).email == tagged
+    assert (await wire.call(await come_back(rig, wire, subject))).created
 
 
 async def test_apple_is_sent_a_signed_secret_and_answers_with_a_posted_form(rig, wire):

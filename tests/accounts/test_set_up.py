@@ -101,7 +101,7 @@ async def test_a_server_without_tls_is_used_only_when_the_url_says_so(tmp_path):
 @pytest.mark.parametrize("language", ["ar", "en"])
 @pytest.mark.parametrize("kind", letters.Kind)
 async def test_every_mail_in_a_folder_has_its_link_and_keeps_the_username_as_text(tmp_path, kind, language):
-    await Folder(tmp_path / "mail", SYSTEM_CLOCK).send(letter(kind, language))
+    await Folder(tmp_path / "mail", SYSTEM_CLOCK).send(letter(kind, language), "a" * 32)
     (file,) = (tmp_path / "mail").iterdir()
     mail = Mail.read(file.read_bytes())
     assert mail.link == "https://taheet.test/#token=1" and mail.link.encode() in file.read_bytes()

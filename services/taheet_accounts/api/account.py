@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from taheet_accounts.api import messages
 from taheet_accounts.api.messages import bearer
+from taheet_accounts.moderation.sanctions import Sanctions
 from taheet_accounts.openid.identities import Identities
 from taheet_accounts.players import names
 from taheet_accounts.players.accounts import Accounts
@@ -11,6 +12,7 @@ from taheet_accounts.players.sessions import Sessions
 from taheet_accounts.players.sign_in import SignIns
 from taheet_accounts.recovery.codes import RecoveryCodes
 from taheet_accounts.storage.store import Store
+from taheet_accounts.support.activity import Activity
 from taheet_accounts.tokens.access import AccessTokens
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
 from taheet_proto.api.v1.caller_pb2 import Caller
@@ -26,6 +28,8 @@ class AccountHandlers:
     accounts: Accounts
     codes: RecoveryCodes
     identities: Identities
+    sanctions: Sanctions
+    activity: Activity
     tokens: AccessTokens
     options: pb.GetSignInOptionsResponse
 
@@ -87,14 +91,13 @@ class AccountHandlers:
             account=messages.account(player),
             email=player.email or "",
             pending_email=player.pending_email or "",
+            sanctions=map(messages.sanction, await self.sanctions.in_force(player.player_id)),
         )
         if player.username:
             me.recovery_codes_left = await self.codes.left(player.player_id)
         if player.linked:
-            for each in await self.identities.of(player.player_id):
-                me.identities.add(
-                    provider_id=each.provider_id, label=each.label, linked_at_ms=each.linked_at_ms
-                )
+            me.identities.extend(map(messages.identity, await self.identities.of(player.player_id)))
+        self.activity.note(player.player_id)
         return me
 
     async def get_players(self, request: pb.GetPlayersRequest, caller: Caller) -> pb.GetPlayersResponse:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from taheet_accounts.api.messages import bearer
+from taheet_accounts.api.messages import bearer, device
 from taheet_accounts.players.sessions import Sessions
 from taheet_platform.ids import checked_id
 from taheet_proto.accounts.v1 import devices_pb2 as pb
@@ -14,16 +14,8 @@ class DeviceHandlers:
     sessions: Sessions
 
     async def list_devices(self, request: pb.ListDevicesRequest, caller: Caller) -> pb.ListDevicesResponse:
-        response = pb.ListDevicesResponse()
-        for device in await self.sessions.devices(bearer(caller)):
-            response.devices.add(
-                device_id=device.session_id,
-                name=device.name,
-                signed_in_at_ms=device.signed_in_at_ms,
-                last_used_at_ms=device.used_at_ms,
-                current=device.session_id == caller.session_id,
-            )
-        return response
+        devices = await self.sessions.devices(bearer(caller))
+        return pb.ListDevicesResponse(devices=[device(each, caller.session_id) for each in devices])
 
     async def sign_out_device(
         self, request: pb.SignOutDeviceRequest, caller: Caller

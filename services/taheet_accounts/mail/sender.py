@@ -77,8 +77,11 @@ class MailSender:
         language = mail.language or player.language or "en"
         message = letters.letter(kind, language, username=player.username or "", link=link)
         letters.address(message, self.sender, address, self.store.new_id(), self.store.clock.now_ms())
-        outcome = await self._deliver(message, mail)
+        outcome = await self._deliver(message, mail, player.player_id)
         async with self.store.database.write() as connection:
+            # An erasure may have overtaken the mail.
+            if (await players.existing(connection, player.player_id, lock=True)).deleted:
+                await self.transport.forget(player.player_id)
             if outcome == "deferred":
                 now = self.store.clock.now_ms()
                 pause_ms = min(1000 + (now - mail.queued_at_ms) // 2, LONGEST_PAUSE_MS)
@@ -89,9 +92,9 @@ class MailSender:
                 await links.forget(connection, digest(token))
         metrics.MAIL.labels(kind, outcome).inc()
 
-    async def _deliver(self, message: EmailMessage, mail: Any) -> str:
+    async def _deliver(self, message: EmailMessage, mail: Any, player_id: str) -> str:
         try:
-            await self.transport.send(message)
+            await self.transport.send(message, player_id)
         except NotSent as error:
             hopeless = error.for_good or self.store.clock.now_ms() - mail.queued_at_ms > GIVE_UP_MS
             outcome = "dropped" if hopeless else "deferred"

@@ -29,8 +29,11 @@ class NotSent(Exception):
 
 
 class Transport(Protocol):
-    async def send(self, message: EmailMessage) -> None:
+    async def send(self, message: EmailMessage, player_id: str) -> None:
         """Raises NotSent."""
+
+    async def forget(self, player_id: str) -> None:
+        """Erase what is kept of the mail to a player."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class Smtp:
         self._server = server
         self._tls = ssl.create_default_context(cafile=ca_file or None)
 
-    async def send(self, message: EmailMessage) -> None:
+    async def send(self, message: EmailMessage, player_id: str) -> None:
         server = self._server
         try:
             async with asyncio.timeout(SEND_SECONDS):
@@ -97,6 +100,9 @@ class Smtp:
         except (aiosmtplib.SMTPException, OSError) as error:
             raise NotSent(f"{type(error).__name__}: {error}") from None
 
+    async def forget(self, player_id: str) -> None:
+        """Nothing is kept."""
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -105,8 +111,8 @@ class Folder:
     path: Path
     clock: Clock
 
-    async def send(self, message: EmailMessage) -> None:
-        name = f"{self.clock.now_ms()}-{message['Message-ID'][1:9]}"
+    async def send(self, message: EmailMessage, player_id: str) -> None:
+        name = f"{self.clock.now_ms()}-{message['Message-ID'][1:9]}-{player_id}"
         # Not encoded for transport, so that a link can be copied from the file in any editor.
         for part in message.iter_parts():
             part.set_content(part.get_content(), subtype=part.get_content_subtype(), cte="8bit")
@@ -114,6 +120,13 @@ class Folder:
             await asyncio.to_thread(self._write, name, message.as_bytes(policy=email.policy.SMTPUTF8))
         except OSError as error:
             raise NotSent(str(error)) from None
+
+    async def forget(self, player_id: str) -> None:
+        await asyncio.to_thread(self._erase, player_id)
+
+    def _erase(self, player_id: str) -> None:
+        for file in self.path.glob(f"*-{player_id}*"):
+            file.unlink(missing_ok=True)
 
     def _write(self, name: str, content: bytes) -> None:
         self.path.mkdir(0o700, parents=True, exist_ok=True)

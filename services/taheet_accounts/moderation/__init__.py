@@ -1,1 +1,1 @@
-"""What operators do to accounts."""
+"""Reports, blocks and sanctions."""

@@ -9,16 +9,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from taheet_accounts import metrics
 from taheet_accounts.openid.identities import Identities, Identity, label_of
 from taheet_accounts.openid.provider import Provider
-from taheet_accounts.players import erasure, names
+from taheet_accounts.players import names
 from taheet_accounts.players.accounts import Accounts
+from taheet_accounts.players.erasure import Erasure
 from taheet_accounts.players.receipts import Receipts
 from taheet_accounts.players.sessions import Sessions, SignedIn
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import players, sanctions
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Bearer, Player
 from taheet_accounts.storage.schema import PROVIDER_VISITS as VISITS
 from taheet_accounts.storage.store import Store, admit
+from taheet_accounts.words.filter import WordFilter
 from taheet_platform.refusals import Refusal
 
 VISIT_MS = 10 * 60 * 1000
@@ -37,10 +39,13 @@ class Visits:
     sessions: Sessions
     receipts: Receipts
     identities: Identities
+    words: WordFilter
+    erasure: Erasure
     providers: Mapping[str, Provider]
 
     async def start_sign_in(self, provider_id: str, typed_name: str) -> Started:
         name = typed_name and names.display_name(typed_name)
+        self.words.check_name(name, "display_name")
         started = await self._start(provider_id)
         async with self.store.database.write() as connection:
             await self._add(connection, started, provider_id, Bearer("", 0, ""), name)
@@ -65,13 +70,13 @@ class Visits:
             return await self._answer_again(secret, request_id)
         provider = self._provider(visit.provider_id)
         try:
-            subject, email, _ = await provider.vouch(secret, return_url)
+            subject, email, verified = await provider.vouch(secret, return_url)
             identity = Identity(
                 provider.config.issuer, subject, visit.provider_id, label_of(email), self.store.clock.now_ms()
             )
-            await erasure.finish_erasures(self.store)
+            await self.erasure.finish_others()
             async with self.store.database.write() as connection:
-                signed_in, outcome = await self._admit(connection, visit, identity, device_name)
+                signed_in, outcome = await self._admit(connection, visit, identity, verified, device_name)
                 if not (
                     await connection.execute(VISITS.delete().filter_by(secret_hash=visit.secret_hash))
                 ).rowcount:
@@ -79,6 +84,7 @@ class Visits:
                 if request_id:
                     call_hash = digest(outcome, secret, request_id)
                     await self.receipts.leave(connection, call_hash, signed_in.player, signed_in.session_id)
+            await self._check_not_banned(signed_in)
         except Refusal as refusal:
             metrics.PROVIDER_VISITS.labels(visit.provider_id, refusal.reason.lower()).inc()
             raise
@@ -89,8 +95,9 @@ class Visits:
         return signed_in, outcome == "created"
 
     async def _admit(
-        self, connection: AsyncConnection, visit: Any, identity: Identity, device_name: str
+        self, connection: AsyncConnection, visit: Any, identity: Identity, verified: bool, device_name: str
     ) -> tuple[SignedIn, str]:
+        await self.erasure.ban_hashes.check_identity(connection, identity.issuer, identity.subject)
         if visit.player_id:
             player = await admit(
                 connection, Bearer(visit.player_id, visit.generation, visit.session_id), lock=True
@@ -99,13 +106,22 @@ class Visits:
                 await self.identities.link(connection, player, identity), visit.session_id
             ), "linked"
         if holder := await self.identities.holder(connection, identity):
-            holder.check_not_banned()
             return await self.sessions.open(connection, holder, device_name), "signed_in"
+        if verified:
+            await self.erasure.ban_hashes.check_address(connection, identity.label)
         player_id = self.store.new_id()
         player = Player(player_id, visit.display_name or names.guest_name(player_id), identity.linked_at_ms)
         await players.add(connection, player)
         player = await self.identities.link(connection, player, identity)
         return await self.sessions.open(connection, player, device_name), "created"
+
+    async def _check_not_banned(self, signed_in: SignedIn) -> None:
+        """A banned player may have no other way to export or delete their data, so they keep the session."""
+        if signed_in.player.banned:
+            async with self.store.database.read() as connection:
+                refusal = await sanctions.ban_refusal(connection, signed_in.player.player_id)
+            refusal.metadata["refresh_token"] = signed_in.refresh_token
+            raise refusal
 
     async def _answer_again(self, secret: str, request_id: str) -> tuple[SignedIn, bool]:
         for outcome in _OUTCOMES:

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,18 +11,20 @@ import taheet_text as text
 from taheet_accounts import metrics
 from taheet_accounts.mail.letters import Kind
 from taheet_accounts.mail.queue import MailQueue
-from taheet_accounts.players import erasure, names
+from taheet_accounts.players import names, renames
 from taheet_accounts.players.attempts import Attempts
+from taheet_accounts.players.erasure import Erasure
 from taheet_accounts.players.passwords import Passwords, check_length
 from taheet_accounts.players.receipts import Receipts
 from taheet_accounts.players.sessions import Sessions, SignedIn
 from taheet_accounts.players.usernames import Usernames
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import changes, players
+from taheet_accounts.storage import name_parts, players, sanctions
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Bearer, PasswordHashes, Player
-from taheet_accounts.storage.schema import MAIL_LINKS
+from taheet_accounts.storage.schema import MAIL_LINKS, SANCTIONS
 from taheet_accounts.storage.store import Store
+from taheet_accounts.words.filter import WordFilter
 from taheet_platform.refusals import Common, Refusal
 
 
@@ -35,6 +37,8 @@ class Accounts:
     passwords: Passwords
     attempts: Attempts
     mail: MailQueue
+    words: WordFilter
+    erasure: Erasure
 
     async def lookup(self, player_ids: list[str]) -> list[Player]:
         async with self.store.database.read() as connection:
@@ -58,6 +62,7 @@ class Accounts:
         username = names.username(typed_username)
         player = await self.store.caller(bearer)
         if player.username is None:
+            self.words.check_name(username, "username")
             check_length(password)
             # Before the hash, so that trying one username after another costs little.
             if any(each.player_id != player.player_id for each in await self.usernames.spelt_like(username)):
@@ -85,9 +90,14 @@ class Accounts:
         async with self.store.changing(bearer) as (connection, player):
             if player.display_name == name:
                 return player
-            player = replace(player, display_name=name)
-            await players.save(connection, player)
-            await changes.announce_rename(self.store, connection, player)
+            self.words.check_name(name, "display_name")
+            for each in await sanctions.unlifted(connection, player.player_id):
+                if each.kind == sanctions.Kind.RENAME:
+                    if name_parts.key_of(each.former_name) == name_parts.key_of(name):
+                        raise Refusal(Reason.NAME_NOT_ALLOWED, field="display_name")
+                    read = SANCTIONS.update().filter_by(number=each.number).values(acknowledged=True)
+                    await connection.execute(read)
+            player = await renames.rename(self.store, connection, player, name)
         self.store.publish()
         metrics.ACCOUNT_CHANGES.labels("renamed").inc()
         return player
@@ -126,15 +136,12 @@ class Accounts:
     async def delete(self, bearer: Bearer, password: str) -> None:
         try:
             async with self.proven(bearer, password) as (connection, player):
-                await self.attempts.forgive(connection, player)
-                player = await erasure.erase(connection, player.revoked(self.store.clock.now_ms()))
-                await changes.announce_standing(self.store, connection, player)
+                await self.erasure.delete(connection, player)
         except Refusal as refusal:
             if _revoked(refusal) and (await self.lookup([bearer.player_id]))[0].deleted:
                 return
             raise
-        self.store.publish()
-        metrics.ACCOUNT_CHANGES.labels("deleted").inc()
+        self.erasure.committed()
 
     async def _change_password(self, bearer: Bearer, current: str, new: str, call_hash: str) -> SignedIn:
         seen = await self.store.caller(bearer)

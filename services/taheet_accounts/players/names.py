@@ -43,10 +43,14 @@ def email_address(typed: str) -> str:
 
 
 def device_name(typed: str) -> str:
+    return line("device_name", typed, MAX_DEVICE_NAME_LENGTH, optional=True)
+
+
+def line(field: str, typed: str, longest: int, *, optional: bool = False) -> str:
     try:
-        return text.line(typed, MAX_DEVICE_NAME_LENGTH, optional=True)
+        return text.line(typed, longest, optional=optional)
     except BadText as error:
-        raise invalid("device_name", str(error)) from None
+        raise invalid(field, str(error)) from None
 
 
 def request_id(sent: str) -> str:

@@ -6,6 +6,7 @@ player's tokens are next revoked or that device is signed out.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -26,21 +27,26 @@ class Receipts:
     async def leave(
         self, connection: AsyncConnection, call_hash: str, player: Player, session_id: str
     ) -> None:
-        receipt = RECEIPTS.insert().values(
-            call_hash=call_hash,
-            player_id=player.player_id,
-            generation=player.generation,
-            session_id=session_id,
-            expires_at_ms=self.store.clock.now_ms() + RETRY_WINDOW_MS,
-        )
-        await connection.execute(receipt)
+        receipt = {
+            "player_id": player.player_id,
+            "generation": player.generation,
+            "session_id": session_id,
+            "expires_at_ms": self.store.clock.now_ms() + RETRY_WINDOW_MS,
+        }
+        insert = self.store.database.insert(RECEIPTS).values(call_hash=call_hash, **receipt)
+        await connection.execute(insert.on_conflict_do_update(index_elements=["call_hash"], set_=receipt))
+
+    async def left(self, connection: AsyncConnection, call_hash: str) -> Any:
+        """The receipt's row or None, whatever has become of its player."""
+        fresh = RECEIPTS.c.expires_at_ms > self.store.clock.now_ms()
+        return (
+            await connection.execute(RECEIPTS.select().where(RECEIPTS.c.call_hash == call_hash, fresh))
+        ).first()
 
     async def find(self, call_hash: str) -> SignedIn | None:
         """The player and the session that the call left, with no refresh token."""
-        query = RECEIPTS.select().where(RECEIPTS.c.call_hash == call_hash)
         async with self.store.database.read() as connection:
-            row = (await connection.execute(query)).first()
-            if row is None or row.expires_at_ms <= self.store.clock.now_ms():
+            if (row := await self.left(connection, call_hash)) is None:
                 return None
             try:
                 player = await admit(connection, Bearer(row.player_id, row.generation, row.session_id))

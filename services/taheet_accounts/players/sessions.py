@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import players, sanctions
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Bearer, Player
 from taheet_accounts.storage.schema import PLAYERS, REVOKED_SESSIONS, SESSIONS
@@ -18,6 +18,12 @@ from taheet_platform.refusals import Refusal
 
 DAY_MS = 24 * 3600 * 1000
 MAX_SESSIONS_PER_PLAYER = 20
+
+_BY_TOKEN = (
+    sa.select(PLAYERS, *SESSIONS.c["token_hash", "session_id", "used_at_ms", "device_name"])
+    .join(SESSIONS)
+    .where(SESSIONS.c.token_hash == sa.bindparam("hash"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,19 +74,20 @@ class Sessions:
         if rows:
             await connection.execute(SESSIONS.insert(), rows)
 
+    async def holder(self, refresh_token: str) -> SignedIn:
+        """Whose the token is, banned or not."""
+        player, row = await self._find(refresh_token)
+        return SignedIn(player, _session_id(row))
+
     async def refresh(self, refresh_token: str, device_name: str) -> SignedIn:
-        now, own = self._store.clock.now_ms(), SESSIONS.c.token_hash == digest(refresh_token)
-        session = (SESSIONS.c[name] for name in ("token_hash", "session_id", "used_at_ms", "device_name"))
-        async with self._store.database.read() as connection:
-            row = (await connection.execute(sa.select(PLAYERS, *session).join(SESSIONS).where(own))).first()
-        if row is None or row.used_at_ms < now - self._idle_ms:
-            raise Refusal(Reason.SESSION_ENDED)
-        player = Player(*row[: len(PLAYERS.columns)])
-        player.check_not_banned()
+        now, (player, row) = self._store.clock.now_ms(), await self._find(refresh_token)
+        if player.banned:
+            async with self._store.database.read() as connection:
+                raise await sanctions.ban_refusal(connection, player.player_id)
         # Once a day is exact enough, and keeps nearly every refresh free of a write.
         if row.used_at_ms < now - DAY_MS or (device_name and not row.device_name):
             async with self._store.database.write() as connection:
-                touch = SESSIONS.update().where(own)
+                touch = SESSIONS.update().filter_by(token_hash=row.token_hash)
                 await connection.execute(
                     touch.values(used_at_ms=now, device_name=row.device_name or device_name)
                 )
@@ -128,6 +135,13 @@ class Sessions:
 
     async def forget_idle(self) -> None:
         await self._store.forget_until(SESSIONS.c.used_at_ms, self._store.clock.now_ms() - self._idle_ms)
+
+    async def _find(self, refresh_token: str) -> tuple[Player, Any]:
+        async with self._store.database.read() as connection:
+            row = (await connection.execute(_BY_TOKEN, {"hash": digest(refresh_token)})).first()
+        if row is None or row.used_at_ms < self._store.clock.now_ms() - self._idle_ms:
+            raise Refusal(Reason.SESSION_ENDED)
+        return Player(*row[: len(PLAYERS.columns)]), row
 
     async def _end_device(self, connection: AsyncConnection, player_id: str, session_id: str) -> list[Any]:
         rows = [row for row in await _rows_of(connection, player_id) if _session_id(row) == session_id]

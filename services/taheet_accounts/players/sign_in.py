@@ -10,30 +10,40 @@ from taheet_accounts.players.receipts import RETRY_WINDOW_MS
 from taheet_accounts.players.sessions import Sessions, SignedIn
 from taheet_accounts.players.usernames import Usernames
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import players, sanctions
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import PLAYERS, REVOKED_SESSIONS
 from taheet_accounts.storage.store import Store
+from taheet_accounts.words.filter import WordFilter
 from taheet_platform.batching import Batcher
 from taheet_platform.refusals import Refusal, invalid
 
 
 class SignIns:
     def __init__(
-        self, store: Store, sessions: Sessions, usernames: Usernames, passwords: Passwords, attempts: Attempts
+        self,
+        store: Store,
+        sessions: Sessions,
+        usernames: Usernames,
+        passwords: Passwords,
+        attempts: Attempts,
+        words: WordFilter,
     ) -> None:
         self._store = store
         self._sessions = sessions
         self._usernames = usernames
         self._passwords = passwords
         self._attempts = attempts
+        self._words = words
         self.guests = Batcher("create guests", self._create_guests, clock=store.clock)
 
     async def as_guest(self, name: str, request_id: str, device_name: str, *, load_test: bool) -> SignedIn:
         # The id is public and the request id is a secret, so the first is a hash of the second.
         player_id = digest("guest", request_id)[:32] if request_id else self._store.new_id()
         display_name = names.display_name(name) if name else names.guest_name(player_id)
+        if name and not load_test:
+            self._words.check_name(display_name, "display_name")
         guest = Player(player_id, display_name, self._store.clock.now_ms(), load_test)
         return await self.guests.submit((guest, device_name))
 
@@ -44,7 +54,7 @@ class SignIns:
             player = await players.by_id(connection, seen.player_id, lock=True)
             if player is None or player.password_hash != seen.password_hash:
                 raise Refusal(Reason.WRONG_CREDENTIALS)
-            player.check_not_banned()
+            await sanctions.check_not_banned(connection, player)
             if clean_hash:
                 await players.save(connection, replace(player, clean_password_hash=clean_hash))
             return await self._sessions.open(connection, player, device_name)

@@ -8,7 +8,6 @@ that now share a spelling each sign in as they did.
 import asyncio
 import re
 import unicodedata
-import zlib
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -41,6 +40,7 @@ def exact_key(typed: str) -> str:
 
 class Usernames:
     def __init__(self, store: Store) -> None:
+        self._store = store
         self._database = store.database
         self._keying = asyncio.Lock()
 
@@ -63,9 +63,8 @@ class Usernames:
     async def claim(self, connection: AsyncConnection, player: Player, username: str) -> Player:
         """The player with the username, to be saved in this transaction."""
         key = text.username_key(username)
-        if self._database.is_postgres:
-            # The key cannot have a unique index, so those who want one key take turns.
-            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(key.encode()))))
+        # The key cannot have a unique index.
+        await self._store.take_turns(connection, key)
         if await players.living(connection, PLAYERS.c.spelling_key == key):
             raise Refusal(Reason.USERNAME_TAKEN)
         return replace(player, username=username, username_key=exact_key(username), spelling_key=key)

@@ -7,8 +7,9 @@ from sqlalchemy.exc import IntegrityError
 from taheet_accounts.mail import links
 from taheet_accounts.mail.letters import Kind, language_of
 from taheet_accounts.mail.queue import MailQueue
-from taheet_accounts.players import erasure, names
+from taheet_accounts.players import names
 from taheet_accounts.players.accounts import Accounts
+from taheet_accounts.players.erasure import Erasure
 from taheet_accounts.players.receipts import Receipts
 from taheet_accounts.refusals import Reason
 from taheet_accounts.storage import players
@@ -25,6 +26,7 @@ class Addresses:
     accounts: Accounts
     receipts: Receipts
     mail: MailQueue
+    erasure: Erasure
 
     async def propose(self, bearer: Bearer, typed: str, password: str, language_tag: str) -> str:
         """It does not look at who else has the address, so it cannot tell."""
@@ -40,7 +42,7 @@ class Addresses:
     async def verify(self, token: str) -> str:
         token_hash = links.token_hash_of(token)
         call_hash = digest("verify", token_hash)
-        await erasure.finish_erasures(self.store)
+        await self.erasure.finish_others()
         try:
             if address := await self._verify(token_hash, call_hash):
                 return address
@@ -68,6 +70,7 @@ class Addresses:
                 link.password_mark,
             ):
                 return None
+            await self.erasure.ban_hashes.check_address(connection, link.address)
             verified = player.with_email(link.address)
             if verified.email_key != player.email_key:
                 await self.mail.warn(connection, Kind.EMAIL_REMOVED, player)

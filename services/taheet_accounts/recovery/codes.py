@@ -4,24 +4,18 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-import taheet_text as text
 from taheet_accounts.players.accounts import Accounts
+from taheet_accounts.players.player_codes import ALPHABET, as_meant
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Bearer
 from taheet_accounts.storage.schema import RECOVERY_CODES as CODES
 from taheet_accounts.storage.store import Store
 
 CODES_PER_PLAYER = 8
-# Crockford's base 32, which leaves out the letters that are mistaken for digits.
-_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_MISREAD = str.maketrans("OIL", "011")
 
 
 def code_hash_of(typed: str) -> str:
-    try:
-        return digest(text.code(typed).translate(_MISREAD))
-    except text.BadText:
-        return ""
+    return digest(as_meant(typed))
 
 
 @dataclass(frozen=True)
@@ -45,4 +39,4 @@ class RecoveryCodes:
             )
 
     def _new_code(self) -> str:
-        return "-".join("".join(self.store.random.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+        return "-".join("".join(self.store.random.choice(ALPHABET) for _ in range(4)) for _ in range(4))

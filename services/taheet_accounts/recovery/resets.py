@@ -19,7 +19,7 @@ from taheet_accounts.players.receipts import Receipts
 from taheet_accounts.players.sessions import Sessions, SignedIn
 from taheet_accounts.recovery.codes import code_hash_of
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import players, sanctions
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import RECOVERY_CODES
@@ -52,9 +52,9 @@ class Resets:
     async def check_link(self, token: str) -> Player:
         async with self.store.database.read() as connection:
             player = await self._link_holder(links.token_hash_of(token), connection)
-        if player is None:
-            raise Refusal(Reason.MAIL_LINK_INVALID)
-        player.check_not_banned()
+            if player is None:
+                raise Refusal(Reason.MAIL_LINK_INVALID)
+            await sanctions.check_not_banned(connection, player)
         return player
 
     async def by_link(self, token: str, new: NewPassword) -> SignedIn:
@@ -85,7 +85,7 @@ class Resets:
                 await players.by_id(connection, seen.player_id, lock=True)
                 signed_in = None
                 if player := await holder(connection):
-                    player.check_not_banned()
+                    await sanctions.check_not_banned(connection, player)
                     # A code is used up here, and every link by the new password.
                     await connection.execute(
                         RECOVERY_CODES.delete().where(RECOVERY_CODES.c.code_hash == secret_hash)

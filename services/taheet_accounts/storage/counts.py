@@ -34,5 +34,11 @@ class WindowLimit:
         counted, ends_at = (await connection.execute(upsert.returning(count, resets_at))).one()
         return int(ends_at - now) if counted > self.allowed else 0
 
+    async def give_back(self, connection: AsyncConnection, key_hash: str) -> None:
+        key, count, _ = self.table.columns
+        await connection.execute(
+            self.table.update().where(key == key_hash, count > 0).values({count: count - 1})
+        )
+
     async def clear(self, connection: AsyncConnection, key_hash: str) -> None:
         await connection.execute(self.table.delete().where(self.table.columns[0] == key_hash))

@@ -52,6 +52,9 @@ class Player:
     linked: bool = False
     # Deleted, and nothing of theirs is left.
     erased: bool = False
+    indexed_name: str = ""
+    indexed_key: str = ""
+    erasure_action_id: str | None = None
 
     @property
     def registered(self) -> bool:
@@ -61,13 +64,13 @@ class Player:
     def password_mark(self) -> str:
         return mark_of(self.password_hash)
 
+    def check_not_deleted(self) -> None:
+        if self.deleted:
+            raise Refusal(Reason.PLAYER_NOT_FOUND)
+
     def check_has_password(self) -> None:
         if self.password_hash is None:
             raise Refusal(Reason.NOT_REGISTERED)
-
-    def check_not_banned(self) -> None:
-        if self.banned:
-            raise Refusal(Reason.PLAYER_BANNED)
 
     def with_password(self, hashes: PasswordHashes) -> "Player":
         """A pending address goes too: whoever knew the old password may have asked for it."""
@@ -79,7 +82,7 @@ class Player:
     def revoked(self, now_ms: int) -> "Player":
         return replace(self, generation=self.generation + 1, revoked_at_ms=now_ms)
 
-    def tombstone(self) -> "Player":
+    def tombstone(self, action_id: str | None) -> "Player":
         """All that stays of a deleted account. It names what is kept, so a new field is erased by default."""
         return Player(
             self.player_id,
@@ -91,4 +94,5 @@ class Player:
             generation=self.generation,
             revoked_at_ms=self.revoked_at_ms,
             erased=True,
+            erasure_action_id=action_id,
         )

@@ -6,8 +6,10 @@ from dataclasses import asdict
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from taheet_accounts.refusals import Reason
 from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import PLAYERS
+from taheet_platform.refusals import Refusal
 
 _BY_IDS = PLAYERS.select().where(PLAYERS.c.player_id.in_(sa.bindparam("ids", expanding=True)))
 
@@ -16,6 +18,13 @@ async def by_id(connection: AsyncConnection, player_id: str, *, lock: bool = Fal
     query = PLAYERS.select().where(PLAYERS.c.player_id == player_id)
     row = (await connection.execute(query.with_for_update() if lock else query)).first()
     return Player(*row) if row else None
+
+
+async def existing(connection: AsyncConnection, player_id: str, *, lock: bool = False) -> Player:
+    """A player whom somebody else has named, deleted or not."""
+    if (player := await by_id(connection, player_id, lock=lock)) is None:
+        raise Refusal(Reason.PLAYER_NOT_FOUND)
+    return player
 
 
 async def by_ids(connection: AsyncConnection, player_ids: Sequence[str]) -> dict[str, Player]:
@@ -29,8 +38,11 @@ async def by_email(connection: AsyncConnection, email: str) -> Player | None:
 
 
 async def living(connection: AsyncConnection, condition: sa.ColumnElement[bool]) -> list[Player]:
-    rows = await connection.execute(PLAYERS.select().where(condition))
-    return [Player(*row) for row in rows if not row.deleted]
+    return [player for player in await matching(connection, condition) if not player.deleted]
+
+
+async def matching(connection: AsyncConnection, condition: sa.ColumnElement[bool]) -> list[Player]:
+    return [Player(*row) for row in await connection.execute(PLAYERS.select().where(condition))]
 
 
 async def revoked_since(connection: AsyncConnection, since_ms: int) -> list[tuple[str, int, int]]:

@@ -1,5 +1,6 @@
 """The database, with what every change to an account needs at hand."""
 
+import zlib
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -43,6 +44,11 @@ class Store:
         async with self.database.write() as connection:
             yield connection, await admit(connection, bearer, lock=True)
         self.notify(bearer.player_id)
+
+    async def take_turns(self, connection: AsyncConnection, key: str) -> None:
+        """Wait for any other transaction that has named `key`. SQLite runs one at a time anyway."""
+        if self.database.is_postgres:
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(key.encode()))))
 
     async def forget_expired(self) -> None:
         for column in EXPIRIES:

@@ -1,6 +1,7 @@
 """Access tokens, and the revocations that gateways must know of to check them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import jwt
@@ -29,8 +30,11 @@ class AccessTokens:
     store: Store
     keys: SigningKeys
     lifetime_seconds: int
+    #: Told of each player who gets a token.
+    on_issue: Callable[[str], None]
 
     async def issue(self, player: Player, session_id: str) -> str:
+        self.on_issue(player.player_id)
         key_id, key = await self.keys.current()
         claims = {
             "iss": ISSUER,

@@ -18,6 +18,26 @@ REFUSALS: dict[str, tuple[str, str]] = {
         "A name cannot hold control or invisible characters.",
         "لا تُقبل في الاسم رموز خفية أو رموز تحكّم.",
     ),
+    "NAME_NOT_ALLOWED": ("That name is not allowed. Choose another.", "هذا الاسم غير مسموح به. اختر غيره."),
+    "NAME_RESERVED": (
+        "That name would pass for staff or a bot. Choose another.",
+        "هذا الاسم يوحي بأنك من الإدارة أو بأنك بوت. اختر غيره.",
+    ),
+    "TOO_MANY_REPORTS": ("You have sent many reports. Try again later.", "أرسلت بلاغات كثيرة. حاول لاحقًا."),
+    "NOTHING_TO_REPORT": ("What you are reporting is no longer there.", "ما تبلّغ عنه لم يعد موجودًا."),
+    "TOO_MANY_BLOCKS": (
+        "Your list of blocked and muted players is full.",
+        "امتلأت قائمة المحظورين والمكتومين.",
+    ),
+    "NOT_YOURSELF": ("That is your own account.", "هذا حسابك أنت."),
+    "PLAYER_CODE_INVALID": (
+        "A player code is ten letters and digits.",
+        "رمز اللاعب عشر خانات من حروف وأرقام.",
+    ),
+    "TOO_MANY_EXPORTS": (
+        "You have asked for your data too often. Try again later.",
+        "طلبت بياناتك مرات كثيرة. حاول لاحقًا.",
+    ),
     "USERNAME_INVALID": (
         "A username is 3 to 32 letters, digits, dots, hyphens or underscores.",
         "اسم المستخدم من 3 إلى 32 حرفًا أو رقمًا أو نقطة أو شرطة.",

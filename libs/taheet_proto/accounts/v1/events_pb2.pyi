@@ -56,7 +56,7 @@ Global___PlayerRemoved: _TypeAlias = PlayerRemoved  # noqa: Y015
 
 @_typing.final
 class PlayerRestored(_message.Message):
-    """Published on `taheet.player.restored.v1` when a ban is lifted."""
+    """Published on `taheet.player.restored.v1` when a ban is lifted or runs out."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -124,9 +124,7 @@ class SearchPlayersRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     query: _builtins.str
-    """A whole code, id, username or e-mail address, or any part of a display name, in any letter case or spelling.
-    One or two letters find only the words that begin with them.
-    """
+    """A whole code, id, username or e-mail address, or any part of a display name, in any letter case or spelling."""
     page_size: _builtins.int
     """At most 100; 0 for 20."""
     page_token: _builtins.str
@@ -155,7 +153,7 @@ class SearchPlayersResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """Empty on the last page. An earlier page may be short."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerSummary]:
         """The first page begins with those whose code, id, username or address it is."""
@@ -1060,7 +1058,7 @@ class FilterWord(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     ANYWHERE_FIELD_NUMBER: _builtins.int
     word: _builtins.str
-    """2 to 40 characters."""
+    """2 to 40 characters, or one symbol."""
     kind: Global___WordKind.ValueType
     """What it means."""
     anywhere: _builtins.bool

@@ -620,7 +620,7 @@ class ModerationService:
 
 
 class WordFilterServiceStub:
-    """The words that no new display name, username or Lounge title may have. Every replica follows a change at once.
+    """The words that no new display name, username or Lounge title may have. Replicas follow a change within 2 seconds.
     """
 
     def __init__(self, channel):
@@ -652,7 +652,7 @@ class WordFilterServiceStub:
 
 
 class WordFilterServiceServicer:
-    """The words that no new display name, username or Lounge title may have. Every replica follows a change at once.
+    """The words that no new display name, username or Lounge title may have. Replicas follow a change within 2 seconds.
     """
 
     def ListFilterWords(self, request, context):
@@ -715,7 +715,7 @@ def add_WordFilterServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class WordFilterService:
-    """The words that no new display name, username or Lounge title may have. Every replica follows a change at once.
+    """The words that no new display name, username or Lounge title may have. Replicas follow a change within 2 seconds.
     """
 
     @staticmethod

@@ -161,7 +161,7 @@ class ModerationServiceServicer(metaclass=_abc_1.ABCMeta):
 def add_ModerationServiceServicer_to_server(servicer: ModerationServiceServicer, server: _aio.Server) -> None: ...
 
 class WordFilterServiceStub:
-    """The words that no new display name, username or Lounge title may have. Every replica follows a change at once."""
+    """The words that no new display name, username or Lounge title may have. Replicas follow a change within 2 seconds."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListFilterWords: _aio.UnaryUnaryMultiCallable[_moderation_pb2.ListFilterWordsRequest, _moderation_pb2.ListFilterWordsResponse]
@@ -174,7 +174,7 @@ class WordFilterServiceStub:
     """Says what the filter makes of a text."""
 
 class WordFilterServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The words that no new display name, username or Lounge title may have. Every replica follows a change at once."""
+    """The words that no new display name, username or Lounge title may have. Replicas follow a change within 2 seconds."""
 
     @_abc_1.abstractmethod
     def ListFilterWords(

@@ -84,7 +84,7 @@ class BanPlayerRequest(_message.Message):
     player_id: _builtins.str
     """The player."""
     reason: _builtins.str
-    """1 to 500 characters, kept in the record."""
+    """1 to 500 characters, kept in the record and told to the player."""
     def __init__(
         self,
         *,
@@ -247,9 +247,9 @@ class BanRecord(_message.Message):
     banned: _builtins.bool
     """True for a ban, false for an unban."""
     reason: _builtins.str
-    """The operator's reason."""
+    """The operator's reason; empty once the account is deleted."""
     operator_address: _builtins.str
-    """The IP address that the operator called from."""
+    """The IP address that the operator called from; empty where a ban ran out by itself."""
     recorded_at_ms: _builtins.int
     """When it was done."""
     def __init__(

@@ -1,0 +1,1 @@
+"""Finding players, counting them, and handing over or erasing their data."""

@@ -1,0 +1,1 @@
+"""The word filter for names and titles."""
