@@ -126,6 +126,9 @@ PAST_MATCHES: list[Objective | Graph] = [
     Graph("Calls, p99", "s", quantiles("taheet_rpc_seconds", HISTORY, by="method")),
     Graph("Public calls by status", "reqps", rate(CALLS, 'method=~"HistoryService/.*"', by="code")),
     Graph("Ended rooms that workers rebuilt", "ops", rate("taheet_ended_rooms_rebuilt_total")),
+    Graph("Matches waiting for the collusion detector", "short", gauge("taheet_fair_play_backlog", of="max")),
+    Graph("Pairs flagged", "ops", rate("taheet_flags_raised_total")),
+    Graph("Old matches removed", "ops", rate("taheet_matches_removed_total")),
     *process_graphs(HISTORY, by="pod"),
 ]
 MATCHMAKING: list[Objective | Graph] = [

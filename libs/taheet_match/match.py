@@ -130,9 +130,9 @@ class Match:
             self.recent.extend(events)
         return events
 
-    def void(self, now: int) -> None:
+    def void(self, now: int, *, by_staff: bool = False) -> None:
         """End with no result and no history: a viewer can only be given a snapshot."""
-        self._end(Result(Outcome.VOIDED, now))
+        self._end(Result(Outcome.VOIDED, now, voided_by_staff=by_staff))
         self.stage = None
         self.recent.clear()
 

@@ -59,6 +59,7 @@ def result_message(terms: Terms, result: Result) -> game_pb2.MatchResult:
         finished_at_ms=result.finished_at_ms,
         load_test=terms.load_test,
         close_reason=_CLOSE_REASONS.get(result.close_reason, game_pb2.CLOSE_REASON_UNSPECIFIED),
+        voided_by_staff=result.voided_by_staff,
     )
 
 

@@ -52,6 +52,7 @@ class Result:
     finished_at_ms: int
     stages: tuple[StageResult, ...] = ()
     close_reason: CloseReason | None = None
+    voided_by_staff: bool = False
 
     def standings(self) -> list[Standing]:
         """Best first."""

@@ -16,9 +16,10 @@ from taheet_table import metrics
 from taheet_table.api.internal import InternalHandlers
 from taheet_table.api.link_reader import LinkReader
 from taheet_table.api.table_calls import TableCalls
+from taheet_table.api.talk import TableTalk
 from taheet_table.cluster.address import advertised_address
-from taheet_table.history.handlers import HistoryHandlers
 from taheet_table.history.relay import HistoryRelay
+from taheet_table.history.serving import serve_history
 from taheet_table.live.rooms import LiveRooms
 from taheet_table.live.worker import RESERVED_CONNECTIONS, Worker
 from taheet_table.names import Names
@@ -29,17 +30,16 @@ from taheet_table.thinking import Thinker
 async def wire(service: Service[TableSettings]) -> None:
     settings = service.settings
     address = advertised_address(settings)
-    reader = LinkReader(TableCalls(settings, service.clock).handlers())
+    reader = LinkReader(TableCalls(settings, service.clock, TableTalk(service.peer("accounts"))).handlers())
     names, thinker = Names(service.peer("accounts")), Thinker(settings.bot_processes, clock=service.clock)
     worker = Worker(service, address, thinker, names, Relay(service, MATCH_FINISHED).wake)
     internal = InternalHandlers(service, worker, reader)
     service.serve(internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"], internal)
-    history = (
-        HistoryRelay(service.peer("history"))
-        if settings.history_address
-        else HistoryHandlers(service, names, thinker)
-    )
-    service.serve(history_pb2.DESCRIPTOR.services_by_name["HistoryService"], history)
+    if settings.history_address:
+        relay = HistoryRelay(service.peer("history"))
+        service.serve(history_pb2.DESCRIPTOR.services_by_name["HistoryService"], relay)
+    else:
+        serve_history(service, names, thinker)
     service.spawn("worker", worker.run())
 
     async def has_lease() -> bool:

@@ -5,7 +5,7 @@ import json
 from functools import partial
 
 import pytest
-from tests.audit.world import RANKED, RUNNING, empty_world
+from tests.audit.world import LOUNGE, RANKED, RUNNING, empty_world
 from tests.economy.results import ALI, BADR, BOT, numbered
 from typer.testing import CliRunner
 
@@ -16,6 +16,9 @@ from taheet_cli.audit import app
 from taheet_launcher import data_folder
 from taheet_launcher.ports import free_port
 from taheet_match.kinds import RoomKind
+from taheet_platform.clock import now_ms
+from taheet_table.storage.retention import Retention
+from taheet_table.storage.totals import DAY_MS, MatchTotals
 
 
 @pytest.fixture
@@ -109,3 +112,30 @@ async def test_a_store_that_cannot_be_read_is_named_and_is_not_a_finding(tmp_pat
     assert "postgresql://" in await cause("--database-url", "mysql://localhost/taheet")
     away = await cause("--database-url", f"postgresql://me:secret@127.0.0.1:{free_port()}/taheet")
     assert "cannot be read" in away and "secret" not in away
+
+
+async def test_the_audit_passes_after_old_matches_are_removed_and_still_checks_what_they_left(url_of):
+    async with empty_world(url_of, age_ms=40 * DAY_MS) as world:
+        await world.fill()
+        table = world.databases["table"]
+        await MatchTotals(table).count_more(now_ms())
+        await Retention(table).set_days(30, "an action")
+        assert await Retention(table).remove_some(now_ms()) == 6
+        report = await audit(url_of)
+        assert (report.findings, report.settled_matches, report.rated_matches) == ([], 4, 2)
+        await world.run_sql(
+            "table", f"UPDATE rooms SET removed_outcome = 'voided' WHERE room_id = '{LOUNGE}'"
+        )
+        await world.run_sql("ranking", f"UPDATE players SET stages = stages + 1 WHERE player_id = '{ALI}'")
+        await world.run_sql(
+            "economy",
+            "UPDATE entries SET available_change = available_change + 1"
+            f" WHERE cause_id = '{RANKED}' AND cause = 'settlement' AND account = '{ALI}'",
+        )
+        found = {(finding.check, finding.subject) for finding in (await audit(url_of)).findings}
+    assert found >= {
+        ("settlement", LOUNGE),
+        ("rating", LOUNGE),
+        ("statistics", "stages"),
+        ("settlement", RANKED),
+    }

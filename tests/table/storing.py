@@ -1,11 +1,16 @@
-"""Putting a match that was played on a virtual clock into a table database."""
+"""Putting matches that were played on a virtual clock into a table database."""
 
 from dataclasses import replace
 
 from tests.match.playing import OPENED_AT
 
+from taheet_match import journal
+from taheet_match.messages import result_message
 from taheet_match.partitions import partition_of
-from taheet_platform.clock import now_ms
+from taheet_platform.clock import SYSTEM_CLOCK, now_ms
+from taheet_table.cluster.leases import Leases
+from taheet_table.storage import commits
+from taheet_table.storage.rooms import RoomStore
 from taheet_table.storage.schema import JOURNAL, ROOMS
 
 
@@ -21,3 +26,17 @@ async def store(database, table):
         )
         await connection.execute(JOURNAL.insert(), lines)
     return terms.room_id
+
+
+async def archive(database, played):
+    """As a worker ends them. Each of `played` is the terms and the journal of a match that is over."""
+    endings = []
+    for terms, lines in played:
+        result = journal.rebuild(terms, lines).result
+        encoded, packed = result_message(terms, result).SerializeToString(), journal.pack(lines)
+        ending = (terms.room_id, terms.kind, result.outcome, result.finished_at_ms, terms.people)
+        endings.append(commits.Ending(*ending, terms.to_json(), encoded, packed, ""))
+    await RoomStore(database).open([terms for terms, _ in played])
+    leases = Leases(database, 60_000)
+    await commits.commit(database, await leases.take("archivist", "", 1), [], endings, SYSTEM_CLOCK)
+    await leases.resign("archivist")

@@ -64,7 +64,7 @@ def rebuilds():
 
 
 def test_a_call_with_no_handler_stops_the_worker_from_starting():
-    handlers = TableCalls(TableSettings(service_token=TOKEN), SYSTEM_CLOCK).handlers()
+    handlers = TableCalls(TableSettings(service_token=TOKEN), SYSTEM_CLOCK, None).handlers()
     del handlers[table_pb2.SayRequest]
     with pytest.raises(CannotStart, match=r"TableService\.Say needs a handler"):
         LinkReader(handlers)

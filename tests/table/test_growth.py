@@ -14,11 +14,15 @@ from taheet_platform.database import Database
 from taheet_platform.migrations import migrate
 from taheet_table.cluster.leases import Leases
 from taheet_table.service import DEFINITION
-from taheet_table.storage import commits
+from taheet_table.storage import commits, retention, totals
 from taheet_table.storage.archive import Archive
+from taheet_table.storage.flags import Flags, FlagState
+from taheet_table.storage.open_rooms import OpenRooms
 from taheet_table.storage.results import ResultList
+from taheet_table.storage.retention import Retention
 from taheet_table.storage.rooms import RoomStore
-from taheet_table.storage.schema import ARCHIVE, FEED, FEED_HEAD, JOURNAL, PLAYER_MATCHES, ROOMS
+from taheet_table.storage.schema import ARCHIVE, FEED, FEED_HEAD, FLAGS, JOURNAL, PLAYER_MATCHES, ROOMS
+from taheet_table.storage.totals import DAY_MS, MatchTotals
 
 USUAL = 1000
 VETERAN = "a" * 32
@@ -31,6 +35,7 @@ async def add_rooms(database, numbers):
     running = [
         {"room_id": f"f{n:031x}", "practice_of": f"{n:032x}", "partition": 1 + n % 255} for n in numbers
     ]
+    flag = {"state": "open", "evidence": b"", "evidence_until_ms": 0}
     rows = [
         (
             ROOMS,
@@ -43,6 +48,15 @@ async def add_rooms(database, numbers):
         (JOURNAL, [{"room_id": each["room_id"], "number": 0, "line": "0 deal"} for each in running]),
         (ARCHIVE, [each | {"outcome": "finished", "result": b"", "journal": b""} for each in ended]),
         (PLAYER_MATCHES, [each | {"player_id": VETERAN, "kind": "lounge"} for each in ended]),
+        (
+            FLAGS,
+            [
+                flag
+                | {"raised_at_ms": each["finished_at_ms"]}
+                | dict.fromkeys(("flag_id", "first_id", "second_id"), each["room_id"])
+                for each in ended
+            ],
+        ),
         (FEED, [each | {"number": each["finished_at_ms"]} for each in ended]),
     ]
     async with database.write() as connection:
@@ -74,6 +88,22 @@ async def do_everything(database):
     for kind in (None, RoomKind.LOUNGE, RoomKind.RANKED):
         for before in (None, (500, old)):
             await archive.matches_of(VETERAN, kind, before, 21)
+    await archive.played([old])
+    open_rooms, flags = OpenRooms(database), Flags(database)
+    for before in (None, (0, f"f{500:031x}")):
+        await open_rooms.page(None, "", before, 21)
+        for state, player_id in ((None, ""), (FlagState.DISMISSED, ""), (None, old)):
+            await flags.page(state, player_id, before and (500, old), 21)
+    await open_rooms.order_void(old, "an action")
+    await open_rooms.naming(VETERAN, 0)
+    await flags.known_of([old])
+    await flags.standing("", 100)
+    await flags.erase([old])
+    await MatchTotals(database).count_more(10**9)
+    await MatchTotals(database).since(0)
+    await Retention(database).oldest_match_at_ms()
+    await Retention(database).set_days(30, "an action")
+    await Retention(database).remove_some(30 * DAY_MS + 3)
 
 
 async def work_by_statement(database):
@@ -117,7 +147,9 @@ def rows_visited(node):
     return own + sum(map(rows_visited, node.get("Plans", ())))
 
 
-async def test_no_statement_works_harder_at_ten_times_the_rows(database_url):
+async def test_no_statement_works_harder_at_ten_times_the_rows(database_url, monkeypatch):
+    monkeypatch.setattr(totals, "BATCH", 20)
+    monkeypatch.setattr(retention, "BATCH", 1)
     database = Database(database_url, "table")
     try:
         await migrate(database, DEFINITION.migrations)

@@ -43,7 +43,11 @@ def asking(gateway, seat):
 async def test_a_worker_passes_history_on_to_its_process_and_does_not_stand_in_for_it(worker, database_url):
     port = free_port()
     settings = HistorySettings(
-        port=port, service_token=TOKEN, database_url=database_url, accounts_address=f"127.0.0.1:{free_port()}"
+        port=port,
+        service_token=TOKEN,
+        database_url=database_url,
+        accounts_address=f"127.0.0.1:{free_port()}",
+        nats_url=f"nats://127.0.0.1:{free_port()}",
     )
     async with AsyncExitStack() as history, worker(history_address=f"127.0.0.1:{port}") as gateway:
         await history.enter_async_context(running(DEFINITION, settings))

@@ -73,7 +73,7 @@ async def test_a_player_has_one_practice_room_even_when_they_race(database):
     assert all(isinstance(each, dict) or (isinstance(each, Refusal) and each.retryable) for each in outcomes)
     for terms in rooms:
         await store.open([terms])
-    current = [room_id for room_id, replaced in await store.open_rooms(EVERYWHERE) if not replaced]
+    current = [each.room_id for each in await store.open_rooms(EVERYWHERE) if not each.replaced]
     assert current == [*(await store.practice_rooms(rooms[0].people)).values()]
 
 
@@ -136,7 +136,7 @@ async def test_an_ending_empties_the_journal_and_only_real_rooms_make_events(dat
     await store.open(rooms)
     await commit(database, lease, [(terms.room_id, 0, "0 deal") for terms in rooms], [*map(ending, rooms)])
     assert [await count(database, table) for table in (JOURNAL, ARCHIVE, OUTBOX)] == [0, 2, 1]
-    assert await ResultList(database).after(0) == [(1, rooms[0].room_id.encode())]
+    assert await ResultList(database).after(0) == ([(1, rooms[0].room_id.encode())], 1)
     assert await store.open_rooms(EVERYWHERE) == []
 
 
@@ -147,6 +147,6 @@ async def test_a_result_that_commits_late_is_still_ahead_of_the_cursor(database)
         terms = terms_for(room_id=new_id())
         await store.open([terms])
         await commit(database, lease, [], [ending(terms, finished_at)])
-        ((cursor, result),) = await ResultList(database).after(cursor)
+        ((_, result),), cursor = await ResultList(database).after(cursor)
         assert result == terms.room_id.encode()
-    assert await ResultList(database).after(cursor) == []
+    assert await ResultList(database).after(cursor) == ([], cursor)

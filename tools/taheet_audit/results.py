@@ -12,17 +12,7 @@ from taheet_audit.rooms import Room, RoomOutcome, known_rooms
 from taheet_match.kinds import RoomKind
 from taheet_ranking.match import VOIDED
 from taheet_ranking.schema import matches, players, rating_changes
-
-TOTALS = (
-    "matches",
-    "stages",
-    "stages_lost",
-    "first_outs",
-    "place_sum",
-    "taheets_given",
-    "taheets_taken",
-    "burns_won",
-)
+from taheet_table.storage.retention import STATISTICS, removed_statistics, statistics_of
 
 
 class ResultCheck:
@@ -51,10 +41,11 @@ class ResultCheck:
             for (room_id,) in page:
                 if room_id not in opened:
                     self._report.find(Check.RATING, room_id, "it is counted, but the table has no such match")
+        self._totals.update(await removed_statistics(table))
         sums = await self._ranking.execute(
-            select(*(func.coalesce(func.sum(players.c[name]), 0) for name in TOTALS))
+            select(*(func.coalesce(func.sum(players.c[name]), 0) for name in STATISTICS))
         )
-        for name, stored in zip(TOTALS, sums.one(), strict=True):
+        for name, stored in zip(STATISTICS, sums.one(), strict=True):
             if stored != self._totals[name]:
                 detail = (
                     f"players' statistics add up to {stored}, but the counted matches to {self._totals[name]}"
@@ -86,32 +77,14 @@ class ResultCheck:
             if due is RoomKind.RANKED
             else set()
         )
-        self._add_up(room)
+        self._totals.update(statistics_of(room.result))
         if kind != due:
             report.find(Check.RATING, room.room_id, f"it is counted as {kind}, not as {due}")
-        elif rated != people:
+        elif room.removed and bool(rated) != (due is RoomKind.RANKED):
+            report.find(Check.RATING, room.room_id, f"it is counted as {kind}, but rated {sorted(rated)}")
+        elif not room.removed and rated != people:
             report.find(
                 Check.RATING, room.room_id, f"it should have rated {sorted(people)} but rated {sorted(rated)}"
             )
         elif due is RoomKind.RANKED:
             report.rated_matches += 1
-
-    def _add_up(self, room: Room) -> None:
-        people = {seat for seat, sitter in enumerate(room.result.seats) if sitter.player_id}
-        self._totals["matches"] += len(people) if room.outcome is RoomOutcome.FINISHED else 0
-        for stage in room.result.stages:
-            for place, seat in enumerate(stage.order, start=1):
-                if seat in people:
-                    self._totals.update(
-                        stages=1,
-                        stages_lost=place == len(stage.order),
-                        first_outs=place == 1,
-                        place_sum=place,
-                    )
-            for seat, tally in enumerate(stage.tallies):
-                if seat in people:
-                    self._totals.update(
-                        taheets_given=tally.taheets_given,
-                        taheets_taken=tally.taheets_taken,
-                        burns_won=tally.burns_won,
-                    )

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from google.protobuf.message import DecodeError
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_audit.reading import AnyRow, pages, rows
 from taheet_audit.report import Check, Report
 from taheet_match.kinds import RoomKind
+from taheet_match.scoring import Outcome
 from taheet_match.terms import Terms
 from taheet_platform.logs import brief
 from taheet_proto.game.v1 import game_pb2
@@ -36,6 +37,11 @@ class Room:
     # When it opened, or if it is over when it ended.
     since_ms: int
     result: game_pb2.MatchResult = field(default_factory=game_pb2.MatchResult)
+    # The retention period has removed its match, so its stake and result are no longer known.
+    removed: bool = False
+
+
+_OPENED = or_(ROOMS.c.state != RoomState.BARRED, ROOMS.c.removed_outcome.is_not(None))
 
 
 async def replayed_rooms(table: AsyncConnection, report: Report) -> AsyncIterator[list[Room]]:
@@ -46,9 +52,7 @@ async def replayed_rooms(table: AsyncConnection, report: Report) -> AsyncIterato
     async for row in rows(table, select(ARCHIVE.c.room_id).where(~has_ended)):
         report.find(Check.REPLAY, row.room_id, "it is archived, but its room has not ended")
     query = select(ROOMS, *ARCHIVE.c["finished_at_ms", "result", "journal"])
-    query = query.outerjoin(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id).where(
-        ROOMS.c.state != RoomState.BARRED
-    )
+    query = query.outerjoin(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id).where(_OPENED)
     async for page in pages(table, query):
         found = (_open(row) if row.state == RoomState.OPEN else _ended(row, report) for row in page)
         yield [room for room in found if room]
@@ -56,10 +60,10 @@ async def replayed_rooms(table: AsyncConnection, report: Report) -> AsyncIterato
 
 async def known_rooms(table: AsyncConnection, room_ids: Sequence[str]) -> tuple[set[str], set[str]]:
     """Those that opened, and those that are barred."""
-    found = await table.execute(select(ROOMS.c.room_id, ROOMS.c.state).where(ROOMS.c.room_id.in_(room_ids)))
-    states = {row.room_id: row.state for row in found}
-    barred = {room_id for room_id, state in states.items() if state == RoomState.BARRED}
-    return states.keys() - barred, barred
+    found = await table.execute(select(ROOMS.c.room_id, _OPENED).where(ROOMS.c.room_id.in_(room_ids)))
+    has_opened = {row.room_id: row[1] for row in found}
+    opened = {room_id for room_id in has_opened if has_opened[room_id]}
+    return opened, has_opened.keys() - opened
 
 
 def _open(row: AnyRow) -> Room:
@@ -78,6 +82,8 @@ def _open(row: AnyRow) -> Room:
 
 
 def _ended(row: AnyRow, report: Report) -> Room | None:
+    if row.state == RoomState.BARRED:
+        return _removed(row)
     try:
         result = game_pb2.MatchResult.FromString(row.result)
     except (DecodeError, TypeError):
@@ -90,6 +96,12 @@ def _ended(row: AnyRow, report: Report) -> Room | None:
     return Room(
         row.room_id, practice, row.kind == RoomKind.RANKED, outcome, result.stake, row.finished_at_ms, result
     )
+
+
+def _removed(row: AnyRow) -> Room:
+    outcome = RoomOutcome.FINISHED if row.removed_outcome == Outcome.FINISHED else RoomOutcome.ABANDONED
+    practice, ranked = row.kind == RoomKind.PRACTICE, row.kind == RoomKind.RANKED
+    return Room(row.room_id, practice, ranked, outcome, 0, row.opened_at_ms, removed=True)
 
 
 def _replay(row: AnyRow, archived: game_pb2.MatchResult) -> str:

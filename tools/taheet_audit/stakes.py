@@ -82,7 +82,8 @@ def _check_ended(room: Room, escrow: AnyRow | None, moves: Moves, report: Report
     elif due is State.REFUNDED:
         _compare(room.room_id, moves, _unplayed(escrow), Check.SETTLEMENT, report)
     else:
-        report.settled_matches += _compare(room.room_id, moves, _played(room), Check.SETTLEMENT, report)
+        expected = _any_settlement(escrow, moves) if room.removed else _played(room)
+        report.settled_matches += _compare(room.room_id, moves, expected, Check.SETTLEMENT, report)
 
 
 def _unplayed(escrow: AnyRow) -> Moves:
@@ -110,6 +111,19 @@ def _played(room: Room) -> Moves:
         expected[Cause.SETTLEMENT, account] = held + coins, -held
         if held:
             expected[Cause.HOLD, account] = -held, held
+    return expected
+
+
+def _any_settlement(escrow: AnyRow, moves: Moves) -> Moves:
+    """With the match removed, who won is taken from the ledger. Each hold is freed, and no coin is made."""
+    expected = _unplayed(escrow) if escrow.stake else {}
+    to_pay = sum(held for _, held in expected.values())
+    for (_, account), (_, held) in list(expected.items()):
+        paid = max(0, moves.get((Cause.SETTLEMENT, account), (0, 0))[0])
+        expected[Cause.SETTLEMENT, account] = paid, -held
+        to_pay -= paid
+    if to_pay or (Cause.SETTLEMENT, HOUSE) in moves:
+        expected[Cause.SETTLEMENT, HOUSE] = to_pay, 0
     return expected
 
 

@@ -6,6 +6,14 @@ from dataclasses import dataclass
 _Z_95 = 1.959964
 
 
+def wilson(count: int, trials: int) -> tuple[float, float]:
+    """Wilson's 95 % interval for a rate, which stays honest near zero."""
+    rate, weight = count / trials, _Z_95**2 / trials
+    middle = (rate + weight / 2) / (1 + weight)
+    half = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    return max(0.0, min(rate, middle - half)), min(1.0, max(rate, middle + half))
+
+
 @dataclass(slots=True)
 class Score:
     losses: list[int]
@@ -36,14 +44,7 @@ class Score:
 
     @property
     def loss_interval(self) -> list[tuple[float, float]]:
-        """Wilson's 95 % intervals, which stay honest near zero."""
-        weight = _Z_95**2 / self.stages
-        intervals = []
-        for rate in self.loss_rate:
-            middle = (rate + weight / 2) / (1 + weight)
-            half = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
-            intervals.append((max(0.0, min(rate, middle - half)), min(1.0, max(rate, middle + half))))
-        return intervals
+        return [wilson(losses, self.stages) for losses in self.losses]
 
     @property
     def mean_place(self) -> list[float]:

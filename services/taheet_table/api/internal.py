@@ -1,7 +1,6 @@
 """TableInternalService."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
 
 from taheet_match.kinds import RoomKind
@@ -11,16 +10,14 @@ from taheet_platform.refusals import Common, Refusal, invalid
 from taheet_platform.service import Service
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.api.v1.notice_pb2 import TOPIC_STATUS
-from taheet_proto.game.v1.game_pb2 import MatchResult
 from taheet_proto.table.v1 import internal_pb2 as pb
 from taheet_table.api.link_reader import LinkReader
 from taheet_table.api.specs import terms_of
 from taheet_table.live.worker import Worker
 from taheet_table.settings import TableSettings
+from taheet_table.storage.archive import read_result
 from taheet_table.storage.results import ResultList
 from taheet_table.storage.rooms import Status
-
-log = logging.getLogger(__name__)
 
 MAX_ROOMS_PER_CALL = 500
 
@@ -40,7 +37,8 @@ class InternalHandlers:
         if full or service.loop_lag > settings.overload_lag_seconds:
             raise Refusal(Common.OVERLOADED)
         rooms = [terms_of(spec, settings, service.clock.now_ms(), service.random) for spec in request.rooms]
-        statuses = await self._worker.store.open(rooms)
+        authors = {spec.room_id: author for spec in request.rooms if (author := spec.name_author_id)}
+        statuses = await self._worker.store.open(rooms, authors)
         for terms in rooms:
             if terms.kind is RoomKind.PRACTICE:
                 service.notices.send(terms.people, TOPIC_STATUS)
@@ -64,11 +62,9 @@ class InternalHandlers:
         return pb.FindPracticeResponse(room_id=found.get(request.player_id, ""), room_ids=room_ids)
 
     async def list_results(self, request: pb.ListResultsRequest, caller: Caller) -> pb.ListResultsResponse:
-        response = pb.ListResultsResponse(cursor=request.cursor)
-        for number, result in await self._results.after(read_cursor(request.cursor)):
-            response.cursor = str(number)
-            response.results.append(_result_of(result))
-        return response
+        numbered, end = await self._results.after(read_cursor(request.cursor))
+        results = [read_result(result) for _, result in numbered]
+        return pb.ListResultsResponse(results=results, cursor=str(end) if end else request.cursor)
 
     async def get_routes(self, request: pb.GetRoutesRequest, caller: Caller) -> pb.GetRoutesResponse:
         return pb.GetRoutesResponse(addresses=await self._worker.leases.routes())
@@ -100,20 +96,11 @@ def _check_count(field: str, count: int) -> None:
         raise invalid(field, f"must number at most {MAX_ROOMS_PER_CALL}")
 
 
-def _result_of(encoded: bytes) -> MatchResult:
-    """A damaged result goes out empty, for its consumer to park, and does not hold up those behind it."""
-    try:
-        return MatchResult.FromString(encoded)
-    except Exception:
-        log.exception("an archived result cannot be read")
-        return MatchResult()
-
-
 def _in_order(room_ids: Sequence[str], statuses: Mapping[str, Status]) -> list[pb.RoomStatus]:
     messages = [pb.RoomStatus(room_id=room_id) for room_id in room_ids]
     for message in messages:
         if status := statuses.get(message.room_id):
             message.state = pb.RoomState.Value(f"ROOM_STATE_{status.state.name}")
             if status.result is not None:
-                message.result.CopyFrom(_result_of(status.result))
+                message.result.CopyFrom(read_result(status.result))
     return messages

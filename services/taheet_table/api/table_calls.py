@@ -15,6 +15,7 @@ from taheet_platform.refusals import Common, Refusal, invalid
 from taheet_proto.table.v1 import room_pb2
 from taheet_proto.table.v1 import table_pb2 as pb
 from taheet_rules import Card, SeatView
+from taheet_table.api.talk import TableTalk
 from taheet_table.live.calls import Call, Handler
 from taheet_table.live.context import Context
 from taheet_table.live.room import LiveRoom
@@ -28,9 +29,10 @@ _PHRASES = frozenset(room_pb2.Phrase.values()) - {room_pb2.PHRASE_UNSPECIFIED}
 
 
 class TableCalls:
-    def __init__(self, settings: TableSettings, clock: Clock) -> None:
+    def __init__(self, settings: TableSettings, clock: Clock, talk: TableTalk) -> None:
         self._settings = settings
-        self._talk = Buckets(per_second=1 / 3, burst=3, clock=clock)
+        self._talk = talk
+        self._phrases = Buckets(per_second=1 / 3, burst=3, clock=clock)
         self._hints = Buckets(per_second=1, burst=10, clock=clock)
         # Each change to a seat is a journal line, so without this a player could grow a journal at will.
         self._seat_changes = Buckets(per_second=0.5, burst=20, clock=clock)
@@ -56,7 +58,7 @@ class TableCalls:
         if seat is None and room.audience.spectators >= self._settings.max_spectators:
             raise Refusal(TableReason.TOO_MANY_SPECTATORS)
         after_event = request.after_event if request.HasField("after_event") else None
-        room.audience.add(call.link, call.call_id, seat, room.match, after_event)
+        room.audience.add(call.link, call.call_id, call.player_id, seat, room.match, after_event)
         if room.match.result is not None:
             room.audience.dismiss(moved=False)
         elif seat is not None and after_event is None and room.match.returns_on_arrival(seat):
@@ -92,15 +94,14 @@ class TableCalls:
         room.apply(do.Prefer(call.seat, request.decline_requests, muted))
         return pb.SetPreferencesResponse()
 
-    def _say(self, room: LiveRoom, call: Call, request: pb.SayRequest) -> Message:
+    def _say(self, room: LiveRoom, call: Call, request: pb.SayRequest) -> None:
         if request.phrase not in _PHRASES:
             raise invalid("phrase", "must be one of the ready phrases")
         if room.match.result is not None:
             raise Refusal(TableReason.MATCH_OVER)
         # Unlike the other limits this one spares players and not servers, so it is never lifted.
-        self._talk.take(call.player_id)
-        room.audience.say(room.match, call.seat, request.phrase)
-        return pb.SayResponse()
+        self._phrases.take(call.player_id)
+        room.context.spawn(self._talk.say(room, call, request.phrase))
 
     def _leave_room(self, room: LiveRoom, call: Call, request: pb.LeaveRoomRequest) -> Message:
         room.apply(do.Leave(call.seat))

@@ -1,1 +1,1 @@
-"""Finished matches, replays and reviews: the table database, read by a process of its own."""
+"""Finished matches, fair play and operators' calls: the table database, through a process of its own."""

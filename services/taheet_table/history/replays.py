@@ -1,12 +1,18 @@
 """An archived match with all hands face up."""
 
-from taheet_match import views
+import asyncio
+
+from taheet_match import journal, views
 from taheet_match.events import RequestAnswered, StageStarted
 from taheet_match.match import Match
 from taheet_match.messages import result_message, room_message
+from taheet_match.scoring import Result
 from taheet_match.terms import Terms
 from taheet_proto.table.v1 import history_pb2 as pb
-from taheet_table.replaying import replay
+from taheet_table.fair_play.choices import Choice, choices_in
+from taheet_table.replaying import PAUSE_SECONDS, replay
+
+LINES_PER_SLICE = 20
 
 
 async def face_up(terms: Terms, archived_journal: bytes) -> pb.GetReplayResponse:
@@ -23,3 +29,13 @@ async def face_up(terms: Terms, archived_journal: bytes) -> pb.GetReplayResponse
     assert match.result is not None
     response.result.CopyFrom(result_message(terms, match.result))
     return response
+
+
+async def choices_of(terms: Terms, archived_journal: bytes) -> tuple[Result, list[Choice]]:
+    match, choices = Match.open(terms), []
+    for number, found in enumerate(choices_in(match, journal.unpack(archived_journal)), 1):
+        choices += found
+        if number % LINES_PER_SLICE == 0:
+            await asyncio.sleep(PAUSE_SECONDS)
+    assert match.result is not None
+    return match.result, choices

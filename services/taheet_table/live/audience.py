@@ -1,7 +1,7 @@
 """The streams that follow one room: what each is sent, who is present, and table talk."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from taheet_match import views
@@ -19,6 +19,7 @@ class Watch:
     audience: "Audience"
     link: Link
     call_id: int
+    player_id: str
     seat: int | None
     """None for a spectator."""
 
@@ -50,9 +51,21 @@ class Audience:
     def spectators(self) -> int:
         return sum(watch.seat is None for watch in self._watches)
 
-    def add(self, link: Link, call_id: int, seat: int | None, match: Match, after_event: int | None) -> None:
+    @property
+    def player_ids(self) -> set[str]:
+        return {watch.player_id for watch in self._watches}
+
+    def add(
+        self,
+        link: Link,
+        call_id: int,
+        player_id: str,
+        seat: int | None,
+        match: Match,
+        after_event: int | None,
+    ) -> None:
         """Bring a new stream up to date, and from then on tell it everything."""
-        message, watch = self._catch_up(match, seat, after_event), Watch(self, link, call_id, seat)
+        message, watch = self._catch_up(match, seat, after_event), Watch(self, link, call_id, player_id, seat)
         self._watches.append(watch)
         link.track(call_id, watch)
         arrived = seat is not None and seat not in self.seats
@@ -93,11 +106,12 @@ class Audience:
         snapshots = [([watch], self._catch_up(match, watch.seat, None)) for watch in self._watches]
         self.tell(snapshots, match.event_number)
 
-    def say(self, match: Match, seat: int, phrase: room_pb2.Phrase.ValueType) -> None:
+    def say(self, match: Match, seat: int, phrase: room_pb2.Phrase.ValueType, to: Set[str]) -> None:
+        """To those players, but for any who have muted this seat here."""
         hearers = (
             each
             for each in self._watches
-            if each.seat is None or not match.seats[each.seat].muted >> seat & 1
+            if each.player_id in to and (each.seat is None or not match.seats[each.seat].muted >> seat & 1)
         )
         talk = [room_pb2.Talk(seat=seat, phrase=phrase)]
         message = WatchRoomResponse(talk=talk, server_time_ms=self._clock.now_ms())

@@ -19,7 +19,7 @@ from taheet_table.live.room import LiveRoom
 from taheet_table.names import Names
 from taheet_table.refusals import TableReason
 from taheet_table.replaying import replay
-from taheet_table.storage.archive import Archive
+from taheet_table.storage.archive import Archive, read_result
 from taheet_table.storage.rooms import StoredRoom
 
 KEEP_SECONDS = 10
@@ -94,7 +94,8 @@ class EndedRooms:
         archived, match = await self._archive.find(terms.room_id), Match.open(terms)
         metrics.ENDED_ROOMS_REBUILT.inc()
         if archived.voided:
-            match.void(archived.finished_at_ms)
+            result = read_result(archived.result)
+            match.void(result.finished_at_ms, by_staff=result.voided_by_staff)
         else:
             async for _ in replay(match, archived.journal):
                 pass

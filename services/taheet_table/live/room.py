@@ -7,6 +7,7 @@ from its journal.
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from taheet_match.events import CardPlayed, TurnStarted
 from taheet_match.match import Match, Phase
 from taheet_match.messages import result_message
 from taheet_match.refusals import Refused
+from taheet_match.terms import Terms
 from taheet_platform import tracing
 from taheet_proto.api.v1.notice_pb2 import TOPIC_TURN
 from taheet_table import metrics
@@ -106,6 +108,20 @@ class LiveRoom:
     def skip_rest_of_stage(self) -> None:
         self._skipped_stage = self.match.stage_number
         self.arm()
+
+    def void(self, *, by_staff: bool) -> None:
+        """Unless the match has ended. Its stakes are refunded, and no other room is touched."""
+        if self._running:
+            self.match = Match.open(self.match.terms)
+            self.match.void(self.context.clock.now_ms(), by_staff=by_staff)
+            self.audience.start_over(self.match)
+            self._end(self._ending(self._lines, ""))
+
+    def rename(self, terms: Terms) -> None:
+        """Take the names and the title from these terms."""
+        if self._running and terms != self.match.terms:
+            self.match.terms = replace(self.match.terms, seats=terms.seats, name=terms.name)
+            self.audience.start_over(self.match)
 
     def stop(self, *, moved: bool) -> None:
         """Make no more moves, and end the streams."""
@@ -198,7 +214,7 @@ class LiveRoom:
         now, turn = self.context.clock.now_ms(), self.match.turn
         since = self._stuck.since_ms if self._stuck is not None and self._stuck.turn == turn else now
         if now - since >= self.context.settings.stuck_room_seconds * 1000:
-            self._void(error)
+            self._give_up(error)
         self._stuck = _Stuck(turn, since, now + min(max(now - since, RETRY_MS[0]), RETRY_MS[1]))
         self.arm()
 
@@ -207,16 +223,12 @@ class LiveRoom:
             try:
                 self.match = journal.rebuild(self.match.terms, self._lines)
             except Exception as error:
-                self._void(error)
+                self._give_up(error)
 
-    def _void(self, error: Exception) -> None:
-        """The match cannot go on. Its stakes are refunded, and no other room is touched."""
+    def _give_up(self, error: Exception) -> None:
         if self._running:
             log.error("room voided", extra={"room_id": self.match.terms.room_id}, exc_info=error)
-            self.match = Match.open(self.match.terms)
-            self.match.void(self.context.clock.now_ms())
-            self.audience.start_over(self.match)
-            self._end(self._ending(self._lines, ""))
+            self.void(by_staff=False)
 
     def _ending(self, lines: Sequence[str], traceparent: str) -> Ending:
         result, terms = self.match.result, self.match.terms.named({})

@@ -16,7 +16,7 @@ from taheet_bots import Level
 from taheet_match.commands import Close, Command, Credit
 from taheet_match.kinds import RoomKind
 from taheet_match.partitions import partition_of
-from taheet_match.terms import TooNew
+from taheet_match.terms import Terms, TooNew
 from taheet_platform.database import is_outage
 from taheet_platform.ids import is_id
 from taheet_platform.logs import brief
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 LOAD_BATCH = 50
 #: Calls that may wait for their rooms to load. More are refused as retryable.
 MAX_WAITING = 100_000
-#: The look for rooms that nobody has come to, and for Practice rooms that were replaced.
+#: The look for rooms that nobody has come to, and for orders left in rooms' rows.
 SWEEP_SECONDS = 3
 RETRY_SECONDS = 0.2
 
@@ -173,14 +173,19 @@ class LiveRooms:
 
     async def _sweep(self) -> None:
         found, now = await self._store.open_rooms(list(self._partitions)), self._context.clock.now_ms()
-        for room_id in self._unreadable.keys() - {room_id for room_id, _ in found}:
+        for room_id in self._unreadable.keys() - {orders.room_id for orders in found}:
             del self._unreadable[room_id]
-        for room_id, replaced in found:
-            if room_id not in self._rooms:
-                if self._unreadable.get(room_id, now) <= now:
+        for room_id, replaced, to_void, renamed_terms in found:
+            if (room := self._rooms.get(room_id)) is None:
+                if to_void or self._unreadable.get(room_id, now) <= now:
                     self._to_load.setdefault(room_id, [])
+            elif to_void:
+                room.void(by_staff=True)
             elif replaced:
-                _apply_if_possible(self._rooms[room_id], Close())
+                _apply_if_possible(room, Close())
+            elif renamed_terms:
+                with suppress(TooNew, ValueError):
+                    room.rename(Terms.from_json(renamed_terms))
 
     async def _load(self, room_ids: list[str]) -> None:
         ownerships = [self._partitions.get(partition_of(room_id)) for room_id in room_ids]
@@ -191,6 +196,8 @@ class LiveRooms:
                 self._dispatcher.redirect(self._take_calls(room_id))
             elif stored is None:
                 self._dispatcher.refuse(self._take_calls(room_id), Refusal(TableReason.ROOM_NOT_FOUND))
+            elif stored.state == RoomState.BARRED:
+                self._dispatcher.refuse(self._take_calls(room_id), Refusal(TableReason.MATCH_REMOVED))
             elif stored.state != RoomState.OPEN:
                 self._ended.submit(stored, self._take_calls(room_id))
             else:
@@ -208,6 +215,9 @@ class LiveRooms:
     async def _resume(self, stored: StoredRoom, ownership: _Ownership) -> None:
         """Run the room, leave it for a later release, or void it."""
         context, room_id = self._context, stored.room_id
+        if stored.to_void:
+            await self._void(stored)
+            return
         try:
             match = recovery.running_match(stored)
         except Exception as error:
@@ -217,9 +227,7 @@ class LiveRooms:
                 log.warning("room left for a newer worker", extra={"room_id": room_id, "cause": str(error)})
                 return
             log.error("room voided", extra={"room_id": room_id}, exc_info=error)
-            self._unreadable.pop(room_id, None)
-            self._archive(recovery.void_ending(stored, now))
-            await context.committer.flush()
+            await self._void(stored)
             return
         self._unreadable.pop(room_id, None)
         room = self._rooms[room_id] = LiveRoom(context, match, stored.lines, self._archive)
@@ -229,6 +237,11 @@ class LiveRooms:
             lost_ms = context.clock.now_ms() - max(ownership.unattended_since_ms, match.changed_at_ms)
             _apply_if_possible(room, Credit(max(0, lost_ms)))
         room.arm()
+
+    async def _void(self, stored: StoredRoom) -> None:
+        self._unreadable.pop(stored.room_id, None)
+        self._archive(recovery.void_ending(stored, self._context.clock.now_ms()))
+        await self._context.committer.flush()
 
     def _archive(self, ending: Ending) -> None:
         batch = self._context.committer.batch

@@ -1,8 +1,11 @@
 """Reading matches that are over."""
 
+import logging
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from google.protobuf.message import DecodeError
 
 from taheet_match import journal
 from taheet_match.kinds import RoomKind
@@ -13,12 +16,15 @@ from taheet_platform.database import Database
 from taheet_platform.refusals import Refusal
 from taheet_proto.game.v1.game_pb2 import MatchResult
 from taheet_table.refusals import TableReason
+from taheet_table.storage.keyset import newest_first
 from taheet_table.storage.schema import ARCHIVE, PLAYER_MATCHES, ROOMS, RoomState
 
+log = logging.getLogger(__name__)
+
 _FIND = (
-    sa.select(ROOMS.c.terms, *ARCHIVE.c["outcome", "finished_at_ms", "journal"])
+    sa.select(*ROOMS.c["state", "terms", "removed_outcome"], *ARCHIVE.c["outcome", "result", "journal"])
     .outerjoin(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id)
-    .where(ROOMS.c.room_id == sa.bindparam("id"), ROOMS.c.state != RoomState.BARRED.value)
+    .where(ROOMS.c.room_id == sa.bindparam("id"))
 )
 
 
@@ -26,7 +32,7 @@ _FIND = (
 class ArchivedMatch:
     terms: str
     voided: bool
-    finished_at_ms: int
+    result: bytes
     journal: bytes
 
 
@@ -35,17 +41,31 @@ class Archive:
         self._database = database
 
     async def find(self, room_id: str) -> ArchivedMatch:
-        """Refuses a room that does not exist or is still being played."""
+        """Refuses a room that does not exist, is still being played or was removed."""
         async with self._database.read() as connection:
             row = (await connection.execute(_FIND, {"id": room_id})).first()
-        if row is None:
+        if row is not None and row.removed_outcome:
+            raise Refusal(TableReason.MATCH_REMOVED)
+        if row is None or row.state == RoomState.BARRED:
             raise Refusal(TableReason.ROOM_NOT_FOUND)
         if row.outcome is None:
             raise Refusal(TableReason.MATCH_NOT_OVER)
-        return ArchivedMatch(row.terms, row.outcome == Outcome.VOIDED, row.finished_at_ms, row.journal)
+        return ArchivedMatch(row.terms, row.outcome == Outcome.VOIDED, row.result, row.journal)
+
+    async def played(self, room_ids: Collection[str]) -> dict[str, tuple[str, bytes]]:
+        """The terms and the journal of each that is still kept."""
+        query = sa.select(ROOMS.c.room_id, ROOMS.c.terms, ARCHIVE.c.journal)
+        query = query.join(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id).where(ROOMS.c.room_id.in_(room_ids))
+        async with self._database.read() as connection:
+            return {row.room_id: (row.terms, row.journal) for row in await connection.execute(query)}
 
     async def matches_of(
-        self, player_id: str, kind: RoomKind | None, before: tuple[int, str] | None, count: int
+        self,
+        player_id: str,
+        kind: RoomKind | None,
+        before: tuple[int, str] | None,
+        count: int,
+        shared_with: str = "",
     ) -> list[bytes]:
         """Encoded results, newest first, from below the key `before`."""
         mine = PLAYER_MATCHES.c
@@ -53,12 +73,22 @@ class Archive:
         query = query.where(mine.player_id == player_id)
         if kind is not None:
             query = query.where(mine.kind == kind.value)
-        if before is not None:
-            key = sa.tuple_(sa.literal(before[0], sa.BigInteger), sa.literal(before[1]))
-            query = query.where(sa.tuple_(mine.finished_at_ms, mine.room_id) < key)
-        query = query.order_by(mine.finished_at_ms.desc(), mine.room_id.desc()).limit(count)
+        if shared_with:
+            theirs = PLAYER_MATCHES.alias().c
+            same = (theirs.finished_at_ms == mine.finished_at_ms) & (theirs.room_id == mine.room_id)
+            query = query.where(sa.exists().where(theirs.player_id == shared_with, same))
+        query = newest_first(query, mine.finished_at_ms, mine.room_id, before).limit(count)
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
+
+
+def read_result(encoded: bytes) -> MatchResult:
+    """A damaged result comes out empty, so that it does not hold up those behind it."""
+    try:
+        return MatchResult.FromString(encoded)
+    except DecodeError:
+        log.exception("an archived result cannot be read")
+        return MatchResult()
 
 
 def replayed_result(terms: str, archived_journal: bytes) -> MatchResult:

@@ -16,7 +16,8 @@ PAGE = 200
 _UNNUMBERED = sa.select(FEED.c.room_id).where(FEED.c.number.is_(None))
 _ANY_UNNUMBERED = _UNNUMBERED.limit(1)
 _NEXT_TO_NUMBER = _UNNUMBERED.order_by(FEED.c.finished_at_ms).limit(5 * PAGE)
-_LOCK_HEAD = sa.select(FEED_HEAD.c.number).with_for_update()
+_HEAD = sa.select(FEED_HEAD.c.number)
+_LOCK_HEAD = _HEAD.with_for_update()
 _NUMBER = FEED.update().where(FEED.c.room_id == sa.bindparam("id"))
 _PAGE = (
     sa.select(FEED.c.number, ARCHIVE.c.result)
@@ -33,11 +34,17 @@ class ResultList:
         # One message wakes every follower at once, and one of them can number for all.
         self._numbering = asyncio.Lock()
 
-    async def after(self, number: int) -> list[tuple[int, bytes]]:
+    async def after(self, number: int) -> tuple[list[tuple[int, bytes]], int]:
+        """A page of numbered results, and the number to go on from."""
         async with self._numbering:
             await self._number_new_results()
         async with self._database.read() as connection:
-            return [(row.number, row.result) for row in await connection.execute(_PAGE, {"after": number})]
+            rows, head = (await connection.execute(_PAGE, {"after": number})).all(), 0
+            if not rows:
+                # The list may end in removed results, which a follower must not take for a restored backup.
+                head = await connection.scalar(_HEAD) or 0
+                rows = (await connection.execute(_PAGE, {"after": number})).all()
+        return [(row.number, row.result) for row in rows], rows[-1].number if rows else max(number, head)
 
     async def _number_new_results(self) -> None:
         async with self._database.read() as connection:

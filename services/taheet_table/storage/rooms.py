@@ -1,6 +1,6 @@
 """Opening and finding rooms. Any worker may do these; only a room's owner commits to it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,12 +20,15 @@ _STATUSES = (
     .outerjoin(ARCHIVE, ARCHIVE.c.room_id == ROOMS.c.room_id)
     .where(ROOMS.c.room_id.in_(_IDS))
 )
-_STORED = sa.select(*ROOMS.c["room_id", "state", "kind", "terms"]).where(
-    ROOMS.c.room_id.in_(_IDS), ROOMS.c.state != RoomState.BARRED.value
+_TO_VOID = ROOMS.c.void_action_id.is_not(None).label("to_void")
+_STORED = sa.select(*ROOMS.c["room_id", "state", "kind", "terms"], _TO_VOID).where(
+    ROOMS.c.room_id.in_(_IDS),
+    (ROOMS.c.state != RoomState.BARRED.value) | ROOMS.c.removed_outcome.is_not(None),
 )
 _JOURNALS = JOURNAL.select().where(JOURNAL.c.room_id.in_(_IDS)).order_by(*JOURNAL.primary_key)
 _REPLACED = (ROOMS.c.kind == RoomKind.PRACTICE.value) & ROOMS.c.practice_of.is_(None)
-_OPEN_ROOMS = sa.select(ROOMS.c.room_id, _REPLACED).where(
+_RENAMED_TERMS = sa.case((ROOMS.c.renamed, ROOMS.c.terms))
+_OPEN_ROOMS = sa.select(ROOMS.c.room_id, _REPLACED, _TO_VOID, _RENAMED_TERMS).where(
     ROOMS.c.state == RoomState.OPEN.value, ROOMS.c.partition.in_(_IDS)
 )
 _PRACTICE_ROOMS = sa.select(ROOMS.c.practice_of, ROOMS.c.room_id).where(ROOMS.c.practice_of.in_(_IDS))
@@ -37,12 +40,24 @@ class Status(NamedTuple):
     result: bytes | None
 
 
+class Orders(NamedTuple):
+    """What others have left in an open room's row for its owner."""
+
+    room_id: str
+    #: A Practice room whose player has opened another.
+    replaced: bool
+    to_void: bool
+    #: Its terms, if a name in them has ever changed.
+    renamed_terms: str | None
+
+
 @dataclass(slots=True, repr=False)
 class StoredRoom:
     room_id: str
     state: str
     kind: str
     terms: str
+    to_void: bool = False
     entries: list[tuple[int, str]] = field(default_factory=list)
     """An open room's journal."""
 
@@ -56,7 +71,9 @@ class RoomStore:
         self._database = database
         self._add_rooms = database.insert(ROOMS).on_conflict_do_nothing().returning(ROOMS.c.room_id)
 
-    async def open(self, rooms: Sequence[Terms]) -> dict[str, Status]:
+    async def open(
+        self, rooms: Sequence[Terms], name_authors: Mapping[str, str] | None = None
+    ) -> dict[str, Status]:
         """Refuses rooms that release 0.1.0 cannot read, and so would void, while it has a worker here."""
         if not rooms:
             return {}
@@ -66,6 +83,7 @@ class RoomStore:
         rows = [
             _row(room_id, RoomState.OPEN, terms.opened_at_ms)
             | {"kind": terms.kind.value, "terms": terms.to_json(), "format": formats[room_id]}
+            | {"name_author_id": (name_authors or {}).get(room_id)}
             for room_id, terms in by_id.items()
         ]
         try:
@@ -94,23 +112,27 @@ class RoomStore:
             rows = await connection.execute(_STATUSES, {"ids": [*room_ids]})
         return {room_id: Status(RoomState(state), result) for room_id, state, result in rows}
 
+    async def terms_of(self, room_id: str) -> str:
+        """Empty unless the room opened and is still kept."""
+        async with self._database.read() as connection:
+            return await connection.scalar(sa.select(ROOMS.c.terms).where(ROOMS.c.room_id == room_id)) or ""
+
     async def practice_rooms(self, player_ids: Collection[str]) -> dict[str, str]:
         """By player, for those who have one."""
         async with self._database.read() as connection:
             rows = await connection.execute(_PRACTICE_ROOMS, {"ids": [*player_ids]})
         return {row.practice_of: row.room_id for row in rows}
 
-    async def open_rooms(self, partitions: Collection[int]) -> list[tuple[str, bool]]:
-        """Each open room of these partitions, and whether it is a Practice room that has been replaced."""
+    async def open_rooms(self, partitions: Collection[int]) -> list[Orders]:
         async with self._database.read() as connection:
             rows = await connection.execute(_OPEN_ROOMS, {"ids": [*partitions]})
-        return [(room_id, bool(replaced)) for room_id, replaced in rows]
+        return [Orders(*row) for row in rows]
 
     async def load(self, room_ids: Collection[str]) -> dict[str, StoredRoom]:
-        """Those that are open or ended. An open room's journal is whole only when its owner reads it."""
+        """Those that ever opened. An open room's journal is whole only when its owner reads it."""
         async with self._database.read() as connection:
             rows = await connection.execute(_STORED, {"ids": [*room_ids]})
-            rooms = {row.room_id: StoredRoom(*row) for row in rows}
+            rooms = {row.room_id: StoredRoom(**row._mapping) for row in rows}
             if running := [room.room_id for room in rooms.values() if room.state == RoomState.OPEN]:
                 for room_id, number, line in await connection.execute(_JOURNALS, {"ids": running}):
                     rooms[room_id].entries.append((number, line))

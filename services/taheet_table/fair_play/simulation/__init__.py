@@ -1,0 +1,1 @@
+"""The detector measured on a made-up population: `make fair-play`."""
