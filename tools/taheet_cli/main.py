@@ -21,7 +21,7 @@ COMMANDS = {
     "migrate": "Bring a service's database up to date.",
     "audit": "Check the stores against each other.",
     "parked": "List, retry and discard the events that a service could not apply.",
-    "admin": "Operate a running system: grant coins, ban players, rotate keys.",
+    "admin": "Operate a running system: players, reports, rooms, settings and operators.",
     "loadtest": "Put a running system under load.",
     "chaos": "Kill, freeze and restart the parts of a local system under load, then audit it.",
 }

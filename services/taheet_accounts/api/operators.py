@@ -159,8 +159,8 @@ def _operator(operator: Operator) -> pb.Operator:
     return pb.Operator(
         name=operator.name,
         role=Role.ValueType(operator.role),
-        email=operator.email,
-        issuer=operator.issuer,
+        email=operator.email or "",
+        issuer=operator.issuer or "",
         added_at_ms=operator.added_at_ms,
         last_seen_at_ms=operator.last_seen_at_ms,
         removed=operator.removed,

@@ -76,7 +76,7 @@ class Bulletin:
         if announcement.ends_at_ms > now + MAX_DAYS_AHEAD * 86_400_000:
             raise invalid("ends_at_ms", f"must be within {MAX_DAYS_AHEAD} days from now")
         async with writing(self._store.database) as connection:
-            await connection.execute(ANNOUNCEMENTS.delete().where(typed.announcement_id == _ID))
+            await connection.execute(ANNOUNCEMENTS.delete().filter_by(announcement_id=typed.announcement_id))
             others = await connection.execute(sa.select(sa.func.count()).where(now < _ENDS))
             if others.scalar_one() >= MAX_ANNOUNCEMENTS:
                 raise Refusal(Reason.LIST_FULL, limit=MAX_ANNOUNCEMENTS)
@@ -88,7 +88,9 @@ class Bulletin:
 
     async def remove(self, announcement_id: str) -> bool:
         async with writing(self._store.database) as connection:
-            removed = await connection.execute(ANNOUNCEMENTS.delete().where(announcement_id == _ID))
+            removed = await connection.execute(
+                ANNOUNCEMENTS.delete().filter_by(announcement_id=announcement_id)
+            )
         self._kept = None
         return bool(removed.rowcount)
 

@@ -144,7 +144,7 @@ class ActionLog:
             rows = (await connection.execute(stretch)).all()
         for row in rows:
             seal = Seal(sound.number + 1, entry_of(row).hash_after(sound.hash))
-            if seal != (row.number, row.hash) or (seal.number == kept.number and seal != kept):
+            if seal != Seal(row.number, row.hash) or (seal.number == kept.number and seal != kept):
                 return Check(sound, broken_at=seal.number)
             sound = seal
         if len(rows) == STRETCH:
