@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 DONE = "DONE"
 #: How many entries one call checks.
 STRETCH = 2000
+_NARROWEST_FIRST = ("action_id", "player_id", "method", "operator_name", "changes")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +121,14 @@ class ActionLog:
         ending = LOG.alias()
         outcome = sa.select(ending.c.outcome).where(ending.c.action_id == LOG.c.action_id, ending.c.ends)
         query = sa.select(LOG, outcome.scalar_subquery().label("ended")).where(~LOG.c.ends)
-        for column in ("operator_name", "player_id", "method", "action_id", "changes"):
-            if value := getattr(wanted, column):
-                query = query.where(LOG.c[column] == value)
+        given = {name: value for name in _NARROWEST_FIRST if (value := getattr(wanted, name))}
+        for name, value in list(given.items())[1:]:
+            query = query.where(LOG.c[name] == value)
+        if given:
+            # Given a plain `=`, PostgreSQL walks the whole log for an operator who was busy long ago. Given a
+            # list, it can get this order only from the column's index.
+            name, value = next(iter(given.items()))
+            query = query.where(LOG.c[name].in_([value, value])).order_by(LOG.c[name].desc())
         edge = sa.select(ending.c.number).limit(1)
         if wanted.since_ms:
             first = edge.where(ending.c.at_ms >= wanted.since_ms).order_by(ending.c.at_ms, ending.c.number)
