@@ -1,3 +1,7 @@
 .PHONY: bench-grouping
 bench-grouping: setup ## Compare grouping 100,000 waiting tickets with grouping 10,000
 	.venv/bin/python scripts/bench_grouping.py
+
+.PHONY: bench-seating
+bench-seating: setup ## What a match costs matchmaking, in CPU and statements; ARGS=--help lists more
+	.venv/bin/python -m tests.matchmaking.bench $(ARGS)

@@ -140,6 +140,8 @@ MATCHMAKING: list[Objective | Graph] = [
     Graph("A matching pass", "s", quantiles("taheet_matching_pass_seconds")),
     Graph("Lounges", "short", gauge("taheet_lounges", by="state", of="max")),
     Graph("Tickets taken without an answer", "ops", rate("taheet_ticket_checks_skipped_total", by="peer")),
+    Graph("Lounges shown with blocks unchecked", "ops", rate("taheet_block_checks_skipped_total")),
+    Graph("Maintenance", "short", gauge("taheet_maintenance", of="max")),
     Graph("Overdue openings recovered", "ops", rate("taheet_room_openings_recovered_total")),
     *process_graphs('component="matchmaking"', by="pod"),
 ]

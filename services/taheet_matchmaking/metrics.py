@@ -35,6 +35,7 @@ BLOCKS_UNCHECKED = Counter(
     "taheet_block_checks_skipped_total",
     "Times that Lounges were shown or joined with no answer from accounts.",
 )
+MAINTENANCE = Gauge("taheet_maintenance", "1 while maintenance is on, so that no match starts.")
 LOUNGES = Gauge("taheet_lounges", "Lounges by state, on all replicas together.", ["state"])
 WATCHES = Gauge("taheet_matchmaking_watches", "Open streams on this replica: ticket or lounge.", ["kind"])
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from taheet_matchmaking import metrics
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.settings import MatchmakingSettings, Queue
 from taheet_matchmaking.storage.schema import LIVE_SETTINGS
@@ -61,6 +62,7 @@ class LiveSettings:
         self._store = store
         self._settings = settings
         self._reading = asyncio.Lock()
+        metrics.MAINTENANCE.set_function(lambda: self.maintenance is not None)
 
     @property
     def maintenance(self) -> Maintenance | None:
