@@ -16,6 +16,7 @@ from taheet_matchmaking.queues.sweeper import TicketSweeper
 from taheet_matchmaking.queues.ticket_queue import TicketQueue
 from taheet_matchmaking.seating.seating import TIDY_SECONDS, Seating
 from taheet_matchmaking.settings import MatchmakingSettings
+from taheet_matchmaking.storage.statements import keep_to_indexes
 from taheet_platform.harness import Definition
 from taheet_platform.service import Service
 from taheet_proto.matchmaking.v1 import (
@@ -29,6 +30,7 @@ from taheet_proto.platform.v1 import player_data_pb2
 
 
 async def wire(service: Service[MatchmakingSettings]) -> None:
+    await keep_to_indexes(service.database)
     settings, seating = service.settings, Seating(service)
     store, live = seating.store, seating.live
     # First, or a replica that starts during maintenance would start matches.

@@ -131,12 +131,12 @@ async def test_no_statement_reads_more_at_ten_times_the_rows(start, database_url
     monkeypatch.setattr(line, "TICKETS_PER_PAGE", PAGE)
     monkeypatch.setattr(lounge_sweeper, "SWEPT_PER_PAGE", PAGE)
     monkeypatch.setattr(lounge_sweeper, "COUNTED_PER_PAGE", PAGE)
-    replica, noted = await start(ticket_expiry_seconds=2, lounge_absence_seconds=2), set()
+    replica, noted = await start(ticket_expiry_seconds=2, lounge_absence_seconds=2), []
 
     @sa.event.listens_for(replica.service.database.engine.sync_engine, "before_cursor_execute")
     def note(connection, cursor, statement, values, context, many):
         if statement.startswith(("SELECT", "UPDATE", "DELETE")):
-            noted.add((statement, tuple(values[0] if many else values)))
+            noted.append((statement, tuple(values[0] if many else values)))
 
     await story(replica, peers, clock)
     await replica.crash()
@@ -151,11 +151,21 @@ async def test_no_statement_reads_more_at_ten_times_the_rows(start, database_url
     try:
         for numbers in (range(USUAL), range(USUAL, 10 * USUAL)):
             await fill(database, numbers, clock.now_ms())
-            for each in distinct.values():
-                costs[each].append(await cost_of(database, *each))
+            for key, each in distinct.items():
+                costs[key].append(await cost_of(database, *each))
     finally:
         await database.close()
     assert max(usual for usual, _ in costs.values()) >= PAGE
     assert {
         each: (usual, tenfold) for each, (usual, tenfold) in costs.items() if tenfold > 1.5 * usual + PAGE
     } == {}
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+async def test_a_plan_made_while_a_table_is_small_does_not_read_all_of_it(replica):
+    async with replica.service.database.write() as connection:
+        await connection.exec_driver_sql("ANALYZE tickets")
+        plan = await connection.exec_driver_sql(
+            "EXPLAIN SELECT * FROM tickets WHERE ticket_id = ANY('{a,b}')"
+        )
+    assert "tickets_pkey" in str(plan.all())

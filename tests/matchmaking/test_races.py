@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 import pytest
+from prometheus_client import REGISTRY
 from tests.matchmaking.replicas import refused, seat_all
 from tests.support.waiting import eventually
 
@@ -21,6 +22,9 @@ def quick_recovery(monkeypatch):
     monkeypatch.setitem(claims.CHECK_AFTER_MS, Step.OPENING, 50)
     monkeypatch.setitem(claims.CHECK_AFTER_MS, Step.BARRED, 50)
     monkeypatch.setattr(opening, "RECOVER_SECONDS", 0.05)
+
+
+RECOVERED = "taheet_room_openings_recovered_total"
 
 
 def seats_by_player(peers):
@@ -173,3 +177,22 @@ async def test_players_are_freed_from_a_room_that_table_has_lost(start, peers, m
     peers.states.clear()
     await eventually(lambda: not peers.holds)
     assert (await players[0].queue()).state == pb.TICKET_STATE_WAITING
+
+
+async def test_a_replica_does_not_take_over_a_slow_opening_of_its_own(start, peers, clock, monkeypatch):
+    monkeypatch.setattr(opening, "RECOVER_SECONDS", 0.02)
+    found_overdue, overdue_rooms = [], opening.overdue_rooms
+
+    async def noting(store):
+        found_overdue.extend(found := await overdue_rooms(store))
+        return found
+
+    monkeypatch.setattr(opening, "overdue_rooms", noting)
+    held, players = peers.stall_after("hold_stakes"), (await start()).players(2)
+    seating, recovered = asyncio.create_task(seat_all(players, "duel")), REGISTRY.get_sample_value(RECOVERED)
+    await eventually(lambda: peers.holds)
+    clock.skipped = 4
+    await eventually(lambda: len(found_overdue) > 1)
+    held.set()
+    assert {ticket.room_id for ticket in await seating} == set(peers.rooms)
+    assert REGISTRY.get_sample_value(RECOVERED) == recovered

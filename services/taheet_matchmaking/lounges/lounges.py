@@ -134,9 +134,9 @@ class Lounges:
         def apply(rows: LoungeRows, context: Context) -> Lounge:
             return rows.put(rule(visible(rows.get(lounge_id), player, address.code), context), lapse)
 
-        return await self.attend(
-            await self._run(player, lounge_id, apply, entering=entering), player.player_id
-        )
+        changed = await self._run(player, lounge_id, apply, entering=entering)
+        # Taking a seat vouches for its player.
+        return changed if entering and not changed.host_away else await self.attend(changed, player.player_id)
 
     async def remove(self, host: Player, lounge_id: str, member_id: str) -> Lounge:
         return await self.change(

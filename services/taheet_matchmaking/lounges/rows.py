@@ -11,23 +11,24 @@ from taheet_matchmaking.lounges.lounge import Lounge, LoungeState
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.places import Place, Places
 from taheet_matchmaking.storage.schema import FORMER_CODES, INVITATIONS, LOUNGES, PAST_PLAYERS
+from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
-from taheet_matchmaking.storage.transaction import KEYS, LockedRows, Row, Transaction
+from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 from taheet_matchmaking.storage.walk import Position
 
 _LOUNGE = TypeAdapter(Lounge)
-_BY_ID = sa.select(*LOUNGES.c["lounge_id", "document"]).where(LOUNGES.c.lounge_id.in_(KEYS))
-_BY_CODE = sa.select(*LOUNGES.c["code", "document"]).where(LOUNGES.c.code.in_(KEYS))
+_BY_ID = sa.select(*LOUNGES.c["lounge_id", "document"]).where(among_keys(LOUNGES.c.lounge_id))
+_BY_CODE = sa.select(*LOUNGES.c["code", "document"]).where(among_keys(LOUNGES.c.code))
 _BY_FORMER_CODE = (
-    sa.select(FORMER_CODES.c.code, LOUNGES.c.document).join(LOUNGES).where(FORMER_CODES.c.code.in_(KEYS))
+    sa.select(FORMER_CODES.c.code, LOUNGES.c.document).join(LOUNGES).where(among_keys(FORMER_CODES.c.code))
 )
-_BY_AUTHOR = sa.select(*LOUNGES.c["title_by", "lounge_id"]).where(LOUNGES.c.title_by.in_(KEYS))
+_BY_AUTHOR = sa.select(*LOUNGES.c["title_by", "lounge_id"]).where(among_keys(LOUNGES.c.title_by))
 _PAST = sa.union_all(
     sa.select(*INVITATIONS.c["player_id", "lounge_id"], sa.literal_column("0").label("at_ms")).where(
-        INVITATIONS.c.player_id.in_(KEYS)
+        among_keys(INVITATIONS.c.player_id)
     ),
     sa.select(*PAST_PLAYERS.c["player_id", "lounge_id", "finished_at_ms"]).where(
-        PAST_PLAYERS.c.player_id.in_(KEYS)
+        among_keys(PAST_PLAYERS.c.player_id)
     ),
 ).order_by(sa.desc("at_ms"))
 
@@ -83,7 +84,9 @@ class LoungeRows(LockedRows[Lounge]):
             self._note_change(before, lounge)
         self._values[lounge.lounge_id] = lounge
         self.transaction.changes.append(lounge)
-        self.transaction.concerned.update(lounge.known, before.known if before else ())
+        # The room's opening, or its failure, follows at once, and one notice will do for both.
+        if lounge.state is not LoungeState.STARTING:
+            self.transaction.concerned.update(lounge.known, before.known if before else ())
         return lounge
 
     async def flush(self) -> None:

@@ -12,8 +12,9 @@ from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.presence import AbsenceClock
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_matchmaking.storage.schema import INVITATIONS, LOUNGES, PLACES
+from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import REMEMBER_MS, ROUND, Store
-from taheet_matchmaking.storage.transaction import KEYS, Transaction
+from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.storage.walk import Walk
 
 SWEPT_PER_PAGE = 2_000
@@ -21,7 +22,7 @@ COUNTED_PER_PAGE = 5_000
 COUNT_FRESH_SECONDS = 60
 
 _LONGEST_UNSEEN = sa.select(sa.func.min(PLACES.c.seen_at_ms)).where(PLACES.c.lounge_id == LOUNGES.c.lounge_id)
-_SEEN = sa.select(PLACES.c.player_id, PLACES.c.seen_at_ms).where(PLACES.c.lounge_id.in_(KEYS))
+_SEEN = sa.select(PLACES.c.player_id, PLACES.c.seen_at_ms).where(among_keys(PLACES.c.lounge_id))
 _UNCHANGED = (
     sa.select(LOUNGES.c.lounge_id)
     .where(LOUNGES.c.state == sa.bindparam("state"), LOUNGES.c.changed_at_ms < sa.bindparam("since"))

@@ -83,7 +83,9 @@ class TicketRows(LockedRows[Ticket]):
                 self.places.note_lapse(player_id, place, ticket.reason)
         self._values[ticket.ticket_id] = ticket
         self.transaction.changes.append(ticket)
-        self.transaction.concerned.add(player_id)
+        # The room's opening, or its failure, follows at once, and one notice will do for both.
+        if ticket.state is not TicketState.MATCHED:
+            self.transaction.concerned.add(player_id)
         return ticket
 
 

@@ -136,6 +136,7 @@ class TicketQueue:
         # A matched ticket is seated within moments, and one message will do for both.
         self.watchers.publish(ticket.ticket_id, ticket, urgent=ticket.state is not TicketState.MATCHED)
         if ticket.version == 1:
+            self.watchers.expect(ticket.ticket_id, ticket)
             metrics.TICKETS.labels(ticket.queue.id, "created").inc()
         if ticket.ended_at_ms is not None:
             metrics.TICKETS.labels(ticket.queue.id, ticket.state).inc()

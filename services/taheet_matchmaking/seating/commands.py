@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from taheet_matchmaking.batches import batched
-from taheet_matchmaking.seating.places import Places, PlaceTaken
-from taheet_matchmaking.seating.renames import NewNames
+from taheet_matchmaking.seating.entrants import read_entrants
+from taheet_matchmaking.seating.places import PlaceTaken
 from taheet_matchmaking.seating.seating import Seating
 from taheet_matchmaking.storage.transaction import LockedRows, Transaction
 from taheet_platform.service import Service
@@ -13,6 +13,10 @@ from taheet_platform.settings import ServiceSettings
 
 Rows = TypeVar("Rows", bound=LockedRows[Any])
 Result = TypeVar("Result")
+
+# Between transactions, under load only. Commands that are answered together come back together, so the gap
+# also gathers the look-ups and the openings that follow.
+LONGEST_GAP_SECONDS = 0.15
 
 
 class _Command(NamedTuple):
@@ -25,7 +29,7 @@ class Commands(Generic[Rows]):
     def __init__(self, service: Service[ServiceSettings], seating: Seating, rows: type[Rows]) -> None:
         self._seating = seating
         self._rows = rows
-        self._submit = batched(service, "commit commands", self._commit)
+        self._submit = batched(service, "commit commands", self._commit, longest=LONGEST_GAP_SECONDS)
 
     async def run(self, key: str, apply: Callable[[Rows], Result], entrant: str = "") -> Result:
         """Lock the row `key` and `apply`, which may be run more than once and must check before it changes.
@@ -47,10 +51,9 @@ class Commands(Generic[Rows]):
 
         async def work(transaction: Transaction) -> list[Any]:
             # Places first: a repeat that sees its first try's place then also sees its ticket or Lounge.
-            await transaction.part(Places).read(entrants)
+            await read_entrants(transaction, entrants)
             rows = transaction.part(self._rows)
             await rows.lock({command.key for command in commands})
-            await transaction.part(NewNames).read(entrants)
             return [_outcome(command, rows) for command in commands]
 
         return await self._seating.store.transact(work)

@@ -8,6 +8,7 @@ nothing, so it takes only the third step.
 """
 
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -45,6 +46,7 @@ class RoomOpener:
         self._table = table
         self._economy = economy
         self._organisers = organisers
+        self._in_hand: Counter[str] = Counter()
         # Three lines, so that no room waits behind a call to economy or a commit that it has no need of.
         self._practice, self._free, self._staked = (
             batched(service, "open rooms", self.open) for _ in range(3)
@@ -68,6 +70,14 @@ class RoomOpener:
 
         If table does not answer at all this raises, and the claimed rooms wait to be recovered.
         """
+        room_ids = Counter(room.room_id for room in rooms)
+        self._in_hand += room_ids
+        try:
+            return await self._open(rooms)
+        finally:
+            self._in_hand -= room_ids
+
+    async def _open(self, rooms: Sequence[Room]) -> list[RoomStatus | Refusal]:
         distinct = [*{room.room_id: room for room in rooms}.values()]
         claimed = [room.room_id for room in distinct if room.kind is not RoomKind.PRACTICE]
         refusals: dict[str, dict[str, StakeRefusal]] = {}
@@ -150,7 +160,8 @@ class RoomOpener:
 
     async def _take_overdue(self) -> list[Claim]:
         """Each is given a new time to be checked, so that the other replicas leave it alone for now."""
-        room_ids = await overdue_rooms(self._store)
+        # What this replica is still opening is slow for want of time, and doing it twice would take more.
+        room_ids = [each for each in await overdue_rooms(self._store) if each not in self._in_hand]
 
         async def postpone(transaction: Transaction) -> list[Claim]:
             claims = transaction.part(Claims)

@@ -11,8 +11,9 @@ import sqlalchemy as sa
 
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.storage.schema import LAPSES, LOUNGES, PLACES, TICKETS
+from taheet_matchmaking.storage.statements import among_keys, write_rows
 from taheet_matchmaking.storage.store import REMEMBER_MS, Store
-from taheet_matchmaking.storage.transaction import KEYS, Part, Transaction
+from taheet_matchmaking.storage.transaction import Part, Transaction
 from taheet_platform.refusals import Refusal
 
 # The states are tested outside the WHERE, so that the planner can use nothing but the primary keys.
@@ -22,14 +23,13 @@ _RANKED_ROOM = sa.select(sa.case((TICKETS.c.state == "seated", TICKETS.c.room_id
 _LOUNGE_ROOM = sa.select(sa.case((LOUNGES.c.state == "playing", LOUNGES.c.room_id))).where(
     LOUNGES.c.lounge_id == PLACES.c.lounge_id
 )
-_READ = sa.select(
+READ_PLACES = sa.select(
     *PLACES.c["player_id", "ticket_id", "lounge_id"],
     sa.func.coalesce(_RANKED_ROOM.scalar_subquery(), _LOUNGE_ROOM.scalar_subquery()),
-).where(PLACES.c.player_id.in_(KEYS))
-_FREE = PLACES.delete().where(PLACES.c.player_id.in_(KEYS))
-_TAKE = PLACES.insert()
-_READ_LAPSES = LAPSES.select().where(LAPSES.c.player_id.in_(KEYS))
-_CLEAR_LAPSES = LAPSES.delete().where(LAPSES.c.player_id.in_(KEYS))
+).where(among_keys(PLACES.c.player_id))
+_FREE = PLACES.delete().where(among_keys(PLACES.c.player_id))
+_READ_LAPSES = LAPSES.select().where(among_keys(LAPSES.c.player_id))
+_CLEAR_LAPSES = LAPSES.delete().where(among_keys(LAPSES.c.player_id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,29 +65,25 @@ class PlaceTaken(Refusal):
 class Places(Part):
     def __init__(self, transaction: Transaction) -> None:
         super().__init__(transaction)
-        self._known: dict[str, Place] = {}
+        #: Where players are, and who has a stored lapse: `read_entrants` says, for any who may take a place.
+        self.known: dict[str, Place] = {}
+        self.lapsed: set[str] = set()
         self._taken: dict[str, Place] = {}
         self._freed: set[str] = set()
         self._lapses: dict[str, Lapse] = {}
 
-    async def read(self, player_ids: Collection[str]) -> None:
-        """Call it for any player who may take a place."""
-        if player_ids:
-            found = await self.transaction.connection.execute(_READ, {"keys": [*player_ids]})
-            self._known |= {player_id: Place(*place) for player_id, *place in found}
-
     def require_free(self, player_id: str) -> None:
-        if place := self._known.get(player_id):
+        if place := self.known.get(player_id):
             raise PlaceTaken(place)
 
     def take(self, player_id: str, place: Place) -> None:
         self.require_free(player_id)
-        self._known[player_id] = self._taken[player_id] = place
+        self.known[player_id] = self._taken[player_id] = place
         self._lapses.pop(player_id, None)
         self.transaction.concerned.add(player_id)
 
     def free(self, player_id: str) -> None:
-        self._known.pop(player_id, None)
+        self.known.pop(player_id, None)
         if self._taken.pop(player_id, None) is None:
             self._freed.add(player_id)
         self.transaction.concerned.add(player_id)
@@ -100,10 +96,10 @@ class Places(Part):
         # Freed first: a player may leave one place and take another in one transaction.
         if self._freed:
             await execute(_FREE, {"keys": sorted(self._freed)})
-        if self._taken:
-            taken = sorted(self._taken.items())
-            await execute(_TAKE, [_columns(*each) | {"seen_at_ms": self.now_ms} for each in taken])
-            await execute(_CLEAR_LAPSES, {"keys": [*self._taken]})
+        taken = [_columns(*each) | {"seen_at_ms": self.now_ms} for each in sorted(self._taken.items())]
+        await write_rows(self.transaction.connection, PLACES, taken)
+        if outdated := self.lapsed & self._taken.keys():
+            await execute(_CLEAR_LAPSES, {"keys": sorted(outdated)})
         lapses = [
             _columns(player_id, lapse.place) | {"reason": lapse.reason.name, "at_ms": lapse.at_ms}
             for player_id, lapse in sorted(self._lapses.items())
@@ -112,7 +108,7 @@ class Places(Part):
 
 
 async def read_places(store: Store, player_ids: Collection[str]) -> dict[str, Place]:
-    return {player_id: Place(*place) for player_id, *place in await store.read_keys(_READ, player_ids)}
+    return {player_id: Place(*place) for player_id, *place in await store.read_keys(READ_PLACES, player_ids)}
 
 
 async def read_lapses(store: Store, player_ids: Collection[str]) -> dict[str, Lapse]:

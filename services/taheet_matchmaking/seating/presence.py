@@ -3,15 +3,15 @@
 import sqlalchemy as sa
 
 from taheet_matchmaking.storage.schema import PLACES
+from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
-from taheet_matchmaking.storage.transaction import KEYS
 from taheet_platform.clock import Clock
 
 PLAYERS_PER_WRITE = 1000
 
 # A locked place is being given up, and waiting for it could deadlock.
 _UNLOCKED = (
-    sa.select(PLACES.c.player_id).where(PLACES.c.player_id.in_(KEYS)).with_for_update(skip_locked=True)
+    sa.select(PLACES.c.player_id).where(among_keys(PLACES.c.player_id)).with_for_update(skip_locked=True)
 )
 MARK_SEEN = PLACES.update().where(PLACES.c.player_id.in_(_UNLOCKED)).values(seen_at_ms=sa.bindparam("now"))
 

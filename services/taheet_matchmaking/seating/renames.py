@@ -7,30 +7,31 @@ import sqlalchemy as sa
 
 from taheet_matchmaking.seating.room import Player
 from taheet_matchmaking.storage.schema import NEW_NAMES
+from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
-from taheet_matchmaking.storage.transaction import KEYS, Part, Transaction
+from taheet_matchmaking.storage.transaction import Part, Transaction
 
 # Longer than accounts lets any token live.
 KEPT_MS = 3 * 3_600_000
 
-_READ = sa.select(NEW_NAMES.c.player_id, NEW_NAMES.c.name).where(NEW_NAMES.c.player_id.in_(KEYS))
+_READ = sa.select(NEW_NAMES.c.player_id, NEW_NAMES.c.name).where(among_keys(NEW_NAMES.c.player_id))
 
 
 class NewNames(Part):
     def __init__(self, transaction: Transaction) -> None:
         super().__init__(transaction)
-        self._names: dict[str, str] = {}
+        self.known: dict[str, str] = {}
 
     async def read(self, player_ids: Collection[str]) -> None:
         if player_ids:
             found = await self.transaction.connection.execute(_READ, {"keys": [*player_ids]})
-            self._names |= {row.player_id: row.name for row in found}
+            self.known |= {row.player_id: row.name for row in found}
 
     def get(self, player_id: str) -> str | None:
-        return self._names.get(player_id)
+        return self.known.get(player_id)
 
     def current(self, player: Player) -> Player:
-        return replace(player, name=self._names.get(player.player_id, player.name))
+        return replace(player, name=self.known.get(player.player_id, player.name))
 
     async def flush(self) -> None:
         """They are only read here."""

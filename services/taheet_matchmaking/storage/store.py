@@ -40,7 +40,7 @@ class Store:
         for _ in range(ATTEMPTS):
             try:
                 async with self.database.write() as connection:
-                    transaction = Transaction(self.database, connection, self.clock.now_ms())
+                    transaction = Transaction(connection, self.clock.now_ms())
                     result = await work(transaction)
                     await transaction.flush()
             except sa.exc.DBAPIError as error:
@@ -57,7 +57,7 @@ class Store:
             return (await connection.execute(query, values)).all()
 
     async def read_keys(self, query: sa.Executable, keys: Collection[str]) -> Sequence[Row]:
-        """Run a query that has `KEYS`, unless there are none."""
+        """Run a query that has `among_keys`, unless there are none."""
         return await self.read(query, keys=[*keys]) if keys else ()
 
     async def purge(

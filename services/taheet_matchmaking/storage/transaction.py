@@ -11,25 +11,21 @@ from typing import Any, ClassVar, Generic, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from taheet_platform.database import Database
+from taheet_matchmaking.storage.statements import among_keys, write_rows
 
 Row = sa.Row[*tuple[Any, ...]]
 Value = TypeVar("Value")
 SomePart = TypeVar("SomePart", bound="Part")
 
-#: For `column.in_(KEYS)` in a statement that is built once.
-KEYS: sa.BindParameter[Any] = sa.bindparam("keys", expanding=True)
-
 
 class Transaction:
-    def __init__(self, database: Database, connection: AsyncConnection, now_ms: int) -> None:
+    def __init__(self, connection: AsyncConnection, now_ms: int) -> None:
         self.now_ms = now_ms
         self.connection = connection
         #: Every version of a ticket or a Lounge made here, in order, to announce after the commit.
         self.changes: list[object] = []
         #: The players whose status it changes, who get a notice after the commit.
         self.concerned: set[str] = set()
-        self._database = database
         self._parts: dict[type[Part], Any] = {}
 
     def part(self, kind: type[SomePart]) -> SomePart:
@@ -40,14 +36,8 @@ class Transaction:
         return part
 
     async def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, object]]) -> None:
-        if rows:
-            insert = self._database.insert(table)
-            others = {
-                column.name: insert.excluded[column.name] for column in table.c if not column.primary_key
-            }
-            await self.connection.execute(
-                insert.on_conflict_do_update(index_elements=[*table.primary_key], set_=others), rows
-            )
+        others = tuple(column.name for column in table.c if not column.primary_key)
+        await write_rows(self.connection, table, rows, or_update=others)
 
     async def flush(self) -> None:
         # A part is written before the parts that it uses, as a ticket is before its player's place.
@@ -105,28 +95,22 @@ class LockedRows(Part, Generic[Value]):
                 self._stored[key] = self._values[key] = self.read(row)
 
     async def flush(self) -> None:
-        statements, execute = _statements(self.table), self.transaction.connection.execute
-        added, changed = [], []
+        connection, added, changed, changing = self.transaction.connection, [], [], {}
         for key, value in sorted(self._values.items()):
-            if key not in self._stored:
-                added.append(self.fixed_columns(value) | self.changing_columns(value))
-            elif value is not self._stored[key]:
-                changed.append(self.changing_columns(value) | {"key": key})
-        if added:
-            await execute(statements.add, added)
-        if changed:
-            await execute(statements.change, changed)
+            if value is not self._stored.get(key):
+                changing = self.changing_columns(value)
+                (changed if key in self._stored else added).append(self.fixed_columns(value) | changing)
+        await write_rows(connection, self.table, added)
+        await write_rows(connection, self.table, changed, or_update=tuple(changing))
         if dropped := self._stored.keys() - self._values.keys():
-            await execute(statements.drop, {"keys": sorted(dropped)})
+            await connection.execute(_statements(self.table).drop, {"keys": sorted(dropped)})
 
 
 class _Statements:
     def __init__(self, table: sa.Table) -> None:
         (self.key,) = table.primary_key
-        self.lock = table.select().where(self.key.in_(KEYS)).order_by(self.key).with_for_update()
-        self.add = table.insert()
-        self.change = table.update().where(self.key == sa.bindparam("key"))
-        self.drop = table.delete().where(self.key.in_(KEYS))
+        self.lock = table.select().where(among_keys(self.key)).order_by(self.key).with_for_update()
+        self.drop = table.delete().where(among_keys(self.key))
 
 
 _statements = cache(_Statements)

@@ -14,8 +14,9 @@ import sqlalchemy as sa
 
 from taheet_matchmaking import metrics
 from taheet_matchmaking.batches import batched
+from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
-from taheet_matchmaking.storage.transaction import KEYS, LockedRows
+from taheet_matchmaking.storage.transaction import LockedRows
 from taheet_platform.refusals import Common, Refusal
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
@@ -25,6 +26,7 @@ IDLE_SECONDS = 5
 # What is not expected to change soon is looked at in only one round of this many.
 SLOW_ROUNDS = 8
 KEYS_PER_QUERY = 1000
+EXPECTED_SECONDS = 1
 
 
 class Versioned(Protocol):
@@ -54,9 +56,10 @@ class Watchers(Generic[Value]):
         self._store = store
         self._rows = rows
         self._at_rest = at_rest
-        self._whole = rows.table.select().where(self._key.in_(KEYS))
-        self._versions = sa.select(self._key, rows.table.c.version).where(self._key.in_(KEYS))
+        self._whole = rows.table.select().where(among_keys(self._key))
+        self._versions = sa.select(self._key, rows.table.c.version).where(among_keys(self._key))
         self._topics: dict[str, _Topic[Value]] = {}
+        self._expected: dict[str, Value] = {}
         self._draining = False
         self._rounds = 0
         self._streams = metrics.WATCHES.labels(name)
@@ -73,6 +76,14 @@ class Watchers(Generic[Value]):
         """What this replica's streams follow."""
         return [topic.value for topic in self._topics.values() if topic.value is not None]
 
+    def expect(self, key: str, value: Value) -> None:
+        """It was made just now, so a stream that opens at once need not read it.
+
+        Only for a value whose first version is harmless to show if another replica has changed it since.
+        """
+        self._expected[key] = value
+        asyncio.get_running_loop().call_later(EXPECTED_SECONDS, self._expected.pop, key, None)
+
     async def follow(self, key: str, tick_seconds: float) -> AsyncGenerator[Value, None]:
         """The value now, at each change, and after `tick_seconds` with none. Nothing if there is no value."""
         topic, wake = self._topics.setdefault(key, _Topic()), asyncio.Event()
@@ -80,7 +91,7 @@ class Watchers(Generic[Value]):
         self._streams.inc()
         self._poll_wanted.set()
         try:
-            if (value := await self._read_one(key)) is not None:
+            if (value := self._expected.pop(key, None) or await self._read_one(key)) is not None:
                 self.publish(key, value)
             while topic.value is not None:
                 if self._draining:
@@ -98,6 +109,8 @@ class Watchers(Generic[Value]):
 
     def publish(self, key: str, value: Value, *, urgent: bool = True) -> None:
         """What is not urgent waits for each stream's next tick."""
+        if key in self._expected:
+            self._expected[key] = value
         topic = self._topics.get(key)
         if topic is not None and (topic.value is None or topic.value.version < value.version):
             topic.value = value
