@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { common } from "../src/words/common";
 import { lounge, practice, ranked, waysOn } from "../src/words/lobby";
-import { reasons } from "../src/words/reasons";
+import { results } from "../src/words/table";
 import { board, matches, profile, purse } from "../src/words/records";
 import { replay } from "../src/words/replay";
 import { Friend, playLounge } from "./friend";
@@ -10,6 +10,12 @@ import { test } from "./visitor";
 const HOUR_MS = 3_600_000;
 
 const figure = (text: string) => Number(text.replace("−", "-").replace(/[^\d-]/g, ""));
+
+async function rankAfter(stages: number, { ranking, matchmaking }: Friend): Promise<number> {
+  await expect.poll(async () => (await ranking.getProfile({})).rating?.stages).toBe(stages);
+  await expect.poll(async () => (await matchmaking.getStatus({})).roomId).toBe("");
+  return (await ranking.getProfile({})).rank;
+}
 
 test("a search goes on behind other screens, and its match changes the wallet and the rating as shown", async ({
   visit,
@@ -47,6 +53,8 @@ test("a search goes on behind other screens, and its match changes the wallet an
   await player.link(profile.title).click();
   await expect(page.getByRole("img", { name: player.says(profile.chartSummary) })).toBeVisible();
   expect(figure(await page.locator(".portrait b").innerText())).toBe(1500 + change);
+  // Bots are no established opponents.
+  await expect(page.locator(".caution")).toContainText("خصمًا متمرّسًا واحدًا");
   await player.inspect("profile-played");
 });
 
@@ -54,9 +62,12 @@ test("“Around me” scrolls to me, namesakes are told apart, and Back finds th
   visit,
 }) => {
   const everyone = await Promise.all(Array.from({ length: 16 }, () => Friend.guest("أحمد")));
-  await Promise.all(everyone.map(async (friend) => friend.play(await friend.queue("quick"))));
-  const rankOf = async (friend: Friend) => (await friend.ranking.getProfile({})).rank;
-  await expect.poll(async () => Math.min(...(await Promise.all(everyone.map(rankOf))))).toBeGreaterThan(0);
+  // Usually two rounds: one to become established, and one to meet those who are.
+  let places: number[] = [];
+  for (let round = 1; places.filter(Boolean).length < 14; round++) {
+    await Promise.all(everyone.map(async (friend) => friend.play(await friend.queue("quick"))));
+    places = await Promise.all(everyone.map((friend) => rankAfter(round, friend)));
+  }
   const { rows } = (await everyone[0]?.ranking.getLeaderboard({ pageSize: 100 })) ?? { rows: [] };
   const me = rows.flatMap((row) => everyone.filter(({ playerId }) => playerId === row.playerId)).at(-1);
   const player = await visit("ar", { as: me });
@@ -85,7 +96,7 @@ test("after a duel for all their coins, the loser and the winner are told the tr
   );
 
   const loser = await visit("ar", { as: lost });
-  await loser.page.clock.setSystemTime(Date.now() + 30 * HOUR_MS);
+  await loser.putClockForward(30 * HOUR_MS);
   await loser.page.goto("/wallet");
   await expect(loser.link(purse.lost).locator(".change.down")).toContainText("−1,000");
   await expect(loser.page.locator(".list .change.up")).toHaveCount(1);
@@ -106,8 +117,14 @@ test("after a duel for all their coins, the loser and the winner are told the tr
 
   const winner = await visit("ar", { as: won });
   const staked = await (await Friend.registered("Huda")).open({ stake: 50n });
+  await winner.page.goto(`/room/${result.roomId}`);
+  await expect(winner.text(results.withheld)).toContainText("200");
+  await expect(winner.page.locator(".gains .change")).toContainText("+800");
+  await winner.inspect("result-withheld");
+  await winner.page.goto("/wallet");
+  await expect(winner.page.locator(".row", { hasText: purse.whyWithheld.ar })).toContainText("−200");
   await winner.page.goto(`/lounge/${staked.code}`);
-  await expect(winner.page.getByText(reasons.DAILY_WINNINGS_REACHED?.ar ?? "?")).toBeVisible();
+  await expect(winner.refusal("DAILY_WINNINGS_REACHED")).toBeVisible();
   await winner.inspect("invitation-limit");
   await winner.pressInSight(winner.link(waysOn.freeLounge));
   await expect(winner.button(lounge.create)).toBeVisible();

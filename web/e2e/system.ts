@@ -19,8 +19,12 @@ const SETTINGS = {
   TAHEET_RATE_LIMITS: "off",
   TAHEET_PAUSE_SCALE: "0.1",
   TAHEET_BOTS_AFTER_SECONDS: "5",
-  // One duel at the highest stake reaches it.
-  TAHEET_DAILY_WINNINGS_LIMIT: "1000",
+  // One duel at the highest stake goes past it.
+  TAHEET_DAILY_WINNINGS_LIMIT: "800",
+  // One Ranked match among people establishes a player, and a second earns a place on the board.
+  TAHEET_BOARD_OPPONENTS: "1",
+  TAHEET_PROVISIONAL_STAGES: "1",
+  TAHEET_ESTABLISHED_HOURS: "0",
   // No clock may run out, and no match be refused, only because the machine is busy.
   TAHEET_NORMAL_TURN_SECONDS: "600",
   TAHEET_FAST_TURN_SECONDS: "600",

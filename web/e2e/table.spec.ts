@@ -90,7 +90,7 @@ test("in a Lounge bots keep their names, an answer stays, and the clock is the s
   const self = await Friend.guest("Najm");
   const player = await visit("en", { as: self, viewport: DESKTOP });
   const { page } = player;
-  await page.clock.setSystemTime(Date.now() + 3_600_000);
+  await player.putClockForward(3_600_000);
   const { lounge, botIds } = await loungeOfBots(self, { bots: 4, stages: 1 });
   const { loungeId } = lounge;
   await self.lounges.removeMember({ loungeId, memberId: botIds[0] });
@@ -109,7 +109,7 @@ test("in a Lounge bots keep their names, an answer stays, and the clock is the s
   await player.turn();
   await expect(page.locator(".news")).toContainText(player.says(requests.given));
   await player.inspect("table-answer");
-  await page.clock.setSystemTime(Date.now() - 3_600_000);
+  await player.putClockForward(-7_200_000);
   await expect(page.getByRole("timer")).toHaveText(/^(5\d\d|600)$/);
 });
 
@@ -163,6 +163,7 @@ test("a refusal covers no seat, and the last trick opens only when asked", async
     for (const each of turns)
       if (each?.legal[0]) await tables.playCard({ roomId, turn: each.turn, card: each.legal[0] });
   }
+  await page.locator(".stage-over button").dispatchEvent("click");
   await expect(page.locator(".bar .tag")).toHaveText("المرحلة 2 من 2");
   expect(await page.getByRole("dialog").innerText()).toBe(studied);
   await page.keyboard.press("Escape");

@@ -1,9 +1,9 @@
-import { reasons } from "../src/words/reasons";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type { Language } from "../src/language/language";
 import { account } from "../src/words/account";
 import { common } from "../src/words/common";
+import { reasons } from "../src/words/reasons";
 import type { Friend } from "./friend";
 import { state } from "./system";
 
@@ -56,6 +56,16 @@ export class Visitor {
     await this.field(account.name).fill(name);
     await this.button(common.save).click();
     await expect(this.text(account.renamed)).toBeVisible();
+  }
+
+  /** Makes the device's clock wrong, on this page and those that follow. */
+  async putClockForward(ms: number): Promise<void> {
+    const shift = (ms: number) => {
+      const now = Date.now;
+      Date.now = () => now() + ms;
+    };
+    await this.page.addInitScript(shift, ms);
+    await this.page.evaluate(shift, ms);
   }
 
   /** Waits for a turn; false if a result came first. */
@@ -149,11 +159,14 @@ function covered(controls: Element[], mayScroll: boolean): string[] {
 const redrawn = (page: Page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
-/** Shortens the pauses that let an eye follow the cards, so that whole matches fit in the suite's time. */
-function hurry() {
+/**
+ * Shortens the pauses that let an eye follow the cards, so that whole matches fit in the suite's time, and keeps
+ * passing notices for longer, so that a slow machine does not miss them. Pauses between retries are never whole.
+ */
+function retime() {
   const wait = window.setTimeout;
-  const hurried = (run: () => void, ms = 0) => wait(run, ms <= 1200 ? ms / 10 : ms);
-  window.setTimeout = hurried as typeof window.setTimeout;
+  const scale = (ms: number) => (ms <= 1200 ? 0.1 : ms > 2500 && ms < 10_000 && Number.isInteger(ms) ? 6 : 1);
+  window.setTimeout = ((run: () => void, ms = 0) => wait(run, ms * scale(ms))) as typeof window.setTimeout;
 }
 
 interface Options {
@@ -180,7 +193,7 @@ export const test = base.extend<{ visit(language: Language, options?: Options): 
         locale: language === "ar" ? "ar-SA" : "en-GB",
         reducedMotion: patient ? "no-preference" : "reduce",
       });
-      if (!patient) await context.addInitScript(hurry);
+      if (!patient) await context.addInitScript(retime);
       const page = await context.newPage();
       page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
       page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
