@@ -9,11 +9,11 @@ ROOT = Path(__file__).resolve().parent.parent
 LINE_LENGTH = 120
 
 
-def write_or_check(files: Mapping[Path, str]) -> None:
+def write_or_check(files: Mapping[Path, str], command: str = "make chart-files") -> None:
     stale = [path for path, text in files.items() if not path.exists() or path.read_text("utf-8") != text]
     if stale and "--check" in sys.argv:
         names = ", ".join(str(path.relative_to(ROOT)) for path in stale)
-        sys.exit(f"Out of date: {names}. Run `make chart-files`.")
+        sys.exit(f"Out of date: {names}. Run `{command}`.")
     for path in stale:
         path.write_text(files[path], "utf-8")
 

@@ -15,6 +15,6 @@ export default defineConfig({
     reportCompressedSize: false,
     license: { fileName: "licences.txt" },
   },
-  server: { proxy: { "^/taheet\\.": gateway } },
+  server: { proxy: { "^/taheet\\.": gateway, "/socket": { target: gateway, ws: true } } },
   test: { include: ["tests/**/*.test.ts"], pool: "threads", maxWorkers: 1, isolate: false },
 });

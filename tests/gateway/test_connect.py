@@ -1,17 +1,23 @@
 """The Connect protocol against its specification. A stock client plays a match in tests/e2e."""
 
+import asyncio
 import base64
 import json
 import struct
 
 import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
+from google.protobuf.json_format import MessageToDict
 from google.rpc.error_details_pb2 import ErrorInfo
 from tests.gateway.conftest import ORIGIN
+from tests.gateway.owners import Owner
 from tests.gateway.wire import bearer, framed, post
 
+from taheet_gateway.transports import json_messages
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
+from taheet_proto.economy.v1.economy_pb2 import ListEntriesRequest
+from taheet_proto.table.v1.history_pb2 import GetReplayResponse
 from taheet_proto.table.v1.table_pb2 import WatchRoomRequest, WatchRoomResponse
 
 GUEST = "/taheet.accounts.v1.AccountService/CreateGuest"
@@ -79,6 +85,27 @@ async def test_a_refusal_has_its_http_status_its_code_and_its_reason(wire, name)
     assert answer.headers["access-control-allow-origin"] == ORIGIN
     error = json.loads(await answer.piece())
     assert (answer.status, error["code"], reason_in(error)) == wanted
+
+
+async def test_a_long_answer_is_the_same_json_and_lets_other_work_go_between_its_pieces():
+    events = [{"number": n, "card_played": {"turn": n, "card": "AS"}} for n in range(500)]
+    replay = GetReplayResponse(room={"name": "ليلى"}, stages=[{"events": events, "seed": b"s"}] * 2)
+    whole, size, turns = MessageToDict(replay), replay.ByteSize(), 0
+    converting = asyncio.create_task(json_messages.in_pieces(replay))
+    while not converting.done():
+        turns += 1
+        await asyncio.sleep(0)
+    assert converting.result() == whole
+    assert turns > size / 2 / json_messages.PIECE_BYTES > 5
+
+
+async def test_a_long_answer_arrives(rig, wire):
+    guest = await wire.guest()
+    async with Owner(ListEntriesRequest).serving(rig.services) as economy:
+        economy.answer.MergeFrom(type(economy.answer)(entries=[{"number": n} for n in range(2000)]))
+        await economy.reached(wire, ListEntriesRequest(), bearer(guest))
+        answer = await call(wire, "/taheet.economy.v1.EconomyService/ListEntries", b"", headers=bearer(guest))
+        assert json.loads(await answer.piece()) == MessageToDict(economy.answer)
 
 
 async def test_a_timeout_is_kept(wire, worker):

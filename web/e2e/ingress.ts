@@ -1,8 +1,9 @@
 // What stands between a browser and the gateway, so that a test can break it in the ways that it really breaks.
 
 import { once } from "node:events";
-import { createServer, request as forward } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, request as forward, type IncomingMessage } from "node:http";
+import { type AddressInfo, connect } from "node:net";
+import type { Duplex } from "node:stream";
 import { state } from "./system";
 
 /** `failing` is an ingress with no gateway behind it, and `silent` a network that drops every packet. */
@@ -13,6 +14,7 @@ export class Ingress {
   /** Says whether a request goes to a pod of an older release, which does not have the file. */
   lacks: (path: string) => boolean = () => false;
   readonly asked: string[] = [];
+  private readonly sockets: Duplex[] = [];
   private health: Health = "well";
 
   private readonly server = createServer((request, response) => {
@@ -31,18 +33,41 @@ export class Ingress {
     request.pipe(inner);
   });
 
+  private upgrade({ url, headers }: IncomingMessage, outer: Duplex): void {
+    this.sockets.push(outer.on("error", () => outer.destroy()));
+    if (this.health === "silent") return;
+    if (this.health === "failing") return void outer.end("HTTP/1.1 503 Service Unavailable\r\n\r\n");
+    const { hostname, port } = new URL(state().url);
+    const inner: Duplex = connect(Number(port), hostname).on("error", () => outer.destroy());
+    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    inner.write(`GET ${url} HTTP/1.1\r\n${lines.join("")}\r\n`);
+    const carry = (from: Duplex, to: Duplex) => {
+      from.on("data", (chunk) => this.health === "silent" || to.write(chunk));
+      from.on("close", () => this.health === "silent" || to.destroy());
+    };
+    carry(outer, inner);
+    carry(inner, outer);
+    this.sockets.push(inner);
+  }
+
+  private cut(): void {
+    this.server.closeAllConnections();
+    for (const socket of this.sockets.splice(0)) socket.destroy();
+  }
+
   async start(): Promise<void> {
+    this.server.on("upgrade", (request, socket) => this.upgrade(request, socket));
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
   become(health: Health): void {
     this.health = health;
-    if (health !== "silent") this.server.closeAllConnections();
+    if (health !== "silent") this.cut();
   }
 
   stop(): void {
     this.server.close();
-    this.server.closeAllConnections();
+    this.cut();
   }
 }

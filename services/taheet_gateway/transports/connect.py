@@ -1,10 +1,11 @@
 """Calls in the Connect protocol, with JSON or binary messages."""
 
+import asyncio
 import base64
-import json
 import re
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeAlias
 
 from google.protobuf import json_format, message_factory
 from google.rpc import error_details_pb2, status_pb2
@@ -12,12 +13,14 @@ from google.rpc import error_details_pb2, status_pb2
 from taheet_gateway.policy.refusals import malformed, too_large
 from taheet_gateway.policy.routes import Route
 from taheet_gateway.routing.dispatch import Dispatcher
-from taheet_gateway.transports import grpc_frames
+from taheet_gateway.transports import grpc_frames, json_messages
 from taheet_gateway.transports.grpc_frames import frame
 from taheet_gateway.transports.http.connection import Connection
 from taheet_gateway.transports.http.requests import Request
 from taheet_gateway.transports.http_call import STREAM_HEADERS, HttpCall, route_of
 from taheet_platform.refusals import Common, Refusal, Status
+
+Work: TypeAlias = Awaitable[None]
 
 UNARY_TYPES = (b"application/json", b"application/proto")
 STREAM_TYPES = (b"application/connect+json", b"application/connect+proto")
@@ -43,13 +46,19 @@ _HEAD = b"HTTP/1.1 %b\r\ncontent-type: %b\r\nx-content-type-options: nosniff\r\n
 
 
 class ConnectCall(HttpCall):
-    __slots__ = ("_cors_headers", "_enveloped", "_json")
+    __slots__ = ("_cors_headers", "_enveloped", "_in_turn", "_json")
 
     def __init__(
-        self, connection: Connection, route: Route | None, media_type: bytes, cors_headers: bytes
+        self,
+        connection: Connection,
+        route: Route | None,
+        media_type: bytes,
+        cors_headers: bytes,
+        in_turn: Callable[[Work], None],
     ) -> None:
         HttpCall.__init__(self, connection, route, _HEAD % (b"200 OK", media_type, cors_headers))
         self._cors_headers = cors_headers
+        self._in_turn = in_turn
         self._enveloped = media_type in STREAM_TYPES
         self._json = media_type.endswith(b"json")
 
@@ -58,25 +67,28 @@ class ConnectCall(HttpCall):
             return request
         assert self.route is not None
         message = message_factory.GetMessageClass(self.route.method.input_type)()
-        if not request.lstrip().startswith(b"{"):
-            raise malformed("it is not a JSON object")
-        try:
-            # As in other Connect servers, so that a client may be newer than this one.
-            json_format.Parse(request.decode(), message, ignore_unknown_fields=True)
-        except (json_format.ParseError, ValueError, RecursionError) as error:
-            cause = str(error).partition("\n")[0][:200].rstrip(".")
-            raise malformed(cause.encode(errors="replace").decode()) from None
+        json_messages.parse(request, message)
         return message.SerializeToString()
 
-    def _encode(self, response: bytes) -> bytes:
-        if not self._json:
-            return response
+    def _parse(self, response: bytes) -> Any:
         assert self.route is not None
-        message = message_factory.GetMessageClass(self.route.method.output_type).FromString(response)
-        return _json_line(json_format.MessageToDict(message))
+        return message_factory.GetMessageClass(self.route.method.output_type).FromString(response)
+
+    def _encode(self, response: bytes) -> bytes:
+        return (
+            json_messages.line(json_format.MessageToDict(self._parse(response))) if self._json else response
+        )
 
     def _write_response(self, message: bytes) -> None:
-        self._connection.respond(self._head, self._encode(message))
+        if self._json and len(message) > json_messages.PIECE_BYTES:
+            self._in_turn(self._write_long_json(message))
+        else:
+            self._connection.respond(self._head, self._encode(message))
+
+    async def _write_long_json(self, message: bytes) -> None:
+        if not self._connection.transport.is_closing():
+            converted = await json_messages.in_pieces(self._parse(message))
+            self._connection.respond(self._head, json_messages.line(converted))
 
     def _write_refusal(self, refusal: Refusal) -> None:
         if self._enveloped:
@@ -84,7 +96,9 @@ class ConnectCall(HttpCall):
             return
         status = _HTTP_STATUS.get(refusal.status, b"500 Internal Server Error")
         headers = self._cors_headers + b"accept-encoding: identity\r\ncache-control: no-store\r\n"
-        self._connection.respond(_HEAD % (status, b"application/json", headers), _json_line(_error(refusal)))
+        self._connection.respond(
+            _HEAD % (status, b"application/json", headers), json_messages.line(_error(refusal))
+        )
 
     def _write_stream_start(self) -> None:
         self._connection.start_stream(self._head + STREAM_HEADERS)
@@ -100,6 +114,8 @@ class Connect:
     def __init__(self, dispatcher: Dispatcher, max_message_bytes: int) -> None:
         self._dispatcher = dispatcher
         self._max_bytes = max_message_bytes
+        self._turn = asyncio.Lock()
+        self._waiting: set[asyncio.Task[None]] = set()
 
     def handle(self, connection: Connection, request: Request, cors_headers: bytes) -> None:
         route, media_type = route_of(request, self._dispatcher.routes), request.media_type
@@ -109,7 +125,7 @@ class Connect:
             headers = cors_headers + b"accept-post: %b\r\n" % b", ".join(fitting)
             connection.respond_text(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, text, headers)
             return
-        call = ConnectCall(connection, route, media_type, cors_headers)
+        call = ConnectCall(connection, route, media_type, cors_headers, self._in_turn)
         try:
             if route is None:
                 raise Refusal(Common.UNKNOWN_METHOD)
@@ -117,6 +133,16 @@ class Connect:
             self._dispatcher.start(call, message, request.headers, connection.peer, _timeout(request))
         except Refusal as refusal:
             call.refuse(refusal)
+
+    def _in_turn(self, work: Work) -> None:
+        """One long answer is converted at a time, so that however many wait, moves go between its pieces."""
+
+        async def run() -> None:
+            async with self._turn:
+                await work
+
+        self._waiting.add(task := asyncio.create_task(run()))
+        task.add_done_callback(self._waiting.discard)
 
     def _read(self, request: Request, *, enveloped: bool) -> bytes:
         headers = request.headers
@@ -153,9 +179,4 @@ def _error(refusal: Refusal) -> dict[str, Any]:
 
 
 def _end(refusal: Refusal | None) -> bytes:
-    return frame(_json_line({"error": _error(refusal)} if refusal else {}), _END_OF_STREAM)
-
-
-def _json_line(value: object) -> bytes:
-    """The newline means nothing in JSON, and lets a shell read a stream by lines."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    return frame(json_messages.line({"error": _error(refusal)} if refusal else {}), _END_OF_STREAM)

@@ -69,7 +69,7 @@ def read_request(body: bytes, *, text: bool, max_bytes: int) -> bytes:
 
 
 def compressed() -> Refusal:
-    refusal = malformed("compressed messages are not accepted")
+    refusal = malformed("compressed messages are not accepted; the only encoding is identity")
     refusal.status = Status.UNIMPLEMENTED
     return refusal
 

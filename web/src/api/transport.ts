@@ -1,6 +1,7 @@
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { probeNetwork } from "./outage";
+import { overSocket } from "./overSocket";
 import { backoff, pause } from "./pause";
 import { isPassing } from "./refusal";
 import { versioned } from "./version";
@@ -39,4 +40,4 @@ const retrying: Interceptor = (next) => async (request) => {
 };
 
 export const transport = (...outer: Interceptor[]) =>
-  createGrpcWebTransport({ baseUrl: "/", interceptors: [...outer, versioned, retrying] });
+  createGrpcWebTransport({ baseUrl: "/", interceptors: [...outer, versioned, retrying, overSocket] });
