@@ -6,10 +6,10 @@ GECKODRIVER_HOME := $(CURDIR)/.cache/geckodriver
 TAHEET_GECKODRIVER ?= $(or $(shell command -v geckodriver),$(GECKODRIVER_HOME)/bin/geckodriver)
 export TAHEET_CHROMIUM TAHEET_GECKODRIVER
 
-.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-browsers
+.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-console verify-browsers
 
 lints: lint-web
-verify-extra: verify-web
+verify-extra: verify-web verify-console
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	@node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)' || \
@@ -19,7 +19,7 @@ web/node_modules/.package-lock.json: web/package-lock.json
 web-api: setup web/node_modules/.package-lock.json
 	$(NPM) run generate
 
-web: web-api ## Build the browser client into the gateway's static files
+web: web-api ## Build the browser client and the console into the gateway's static files
 	$(BIN)/python scripts/generate_lesson.py
 	$(NPM) run build
 
@@ -43,9 +43,12 @@ firefox-webkit:
 		micromamba create -qy -p $(GECKODRIVER_HOME) -c conda-forge geckodriver || \
 		{ echo "Put Mozilla's geckodriver on the PATH, or install micromamba to have it fetched." >&2; exit 1; }
 
-verify-web: web-api chromium ## Check the committed build, then play in a real browser
+verify-web: web-api chromium ## Check the committed builds, then play in a real browser
 	cd web && node scripts/check-build.mjs
 	$(NPM) run e2e
+
+verify-console: web-api chromium ## Work through the committed console in a real browser
+	$(NPM) run e2e:console
 
 verify-browsers: web-api firefox-webkit ## The main journeys in Firefox and WebKit; ARGS="--project webkit" runs one
 	$(NPM) run e2e:webdriver -- $(ARGS)

@@ -34,5 +34,6 @@ export async function startOutsideServices(): Promise<{ settings: Record<string,
     await sleep(200);
   }
   const providers = [{ id: "local", name: "Local", issuer, client_id: "taheet", client_secret: "x" }];
-  return { settings: { TAHEET_OIDC_PROVIDERS: JSON.stringify(providers) }, stop };
+  const listed = JSON.stringify(providers);
+  return { settings: { TAHEET_OIDC_PROVIDERS: listed, TAHEET_OPERATOR_OIDC_PROVIDERS: listed }, stop };
 }

@@ -4,6 +4,7 @@ import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { newId } from "../src/api/id";
 import { AccountService } from "../src/gen/taheet/accounts/v1/accounts_pb";
+import { SafetyService } from "../src/gen/taheet/accounts/v1/safety_pb";
 import { EconomyService } from "../src/gen/taheet/economy/v1/economy_pb";
 import type { MatchResult } from "../src/gen/taheet/game/v1/game_pb";
 import { type Lounge, LoungeService, type LoungeSettings } from "../src/gen/taheet/matchmaking/v1/lounge_pb";
@@ -38,6 +39,7 @@ export class Friend {
   readonly lounges = createClient(LoungeService, this.transport);
   readonly matchmaking = createClient(MatchmakingService, this.transport);
   readonly ranking = createClient(RankingService, this.transport);
+  readonly safety = createClient(SafetyService, this.transport);
   readonly tables = createClient(TableService, this.transport);
 
   private constructor(readonly name: string) {}

@@ -12,10 +12,12 @@ import { RankingOperatorService } from "../src/gen/taheet/ranking/v1/operator_pb
 import { TableOperatorService } from "../src/gen/taheet/table/v1/operator_pb";
 import { dataFolder, state } from "./system";
 
+export const sharedToken = (): string =>
+  JSON.parse(readFileSync(join(dataFolder(), "credentials.json"), "utf8")).operator;
+
 export function staff() {
-  const { operator } = JSON.parse(readFileSync(join(dataFolder(), "credentials.json"), "utf8"));
   const signed: Interceptor = (next) => (request) => {
-    request.header.set("x-taheet-operator", operator);
+    request.header.set("x-taheet-operator", sharedToken());
     return next(request);
   };
   const transport = createGrpcWebTransport({ baseUrl: state().console_url, interceptors: [signed] });

@@ -1,4 +1,4 @@
-// Fails unless the committed build is what the source gives, and small enough.
+// Fails unless each committed build is what the source gives, and small enough.
 
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,7 +6,10 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 
-const COMMITTED = "../services/taheet_gateway/static";
+const BUILDS = [
+  { name: "game", root: ".", folder: "../services/taheet_gateway/static" },
+  { name: "console", root: "console", folder: "../services/taheet_gateway/console_static" },
+];
 const BUDGET = 300_000;
 
 const contents = (folder) =>
@@ -16,22 +19,26 @@ const contents = (folder) =>
       .map((name) => [name, readFileSync(join(folder, name))]),
   );
 
-const outDir = mkdtempSync(join(tmpdir(), "taheet-web-"));
-let fresh;
-try {
-  await build({ logLevel: "warn", build: { outDir } });
-  fresh = contents(outDir);
-} finally {
-  rmSync(outDir, { recursive: true });
+async function buildAfresh(root) {
+  const outDir = mkdtempSync(join(tmpdir(), "taheet-web-"));
+  try {
+    await build({ root, logLevel: "warn", build: { outDir } });
+    return contents(outDir);
+  } finally {
+    rmSync(outDir, { recursive: true });
+  }
 }
 
-const committed = contents(COMMITTED);
-const stale = [...new Set([...fresh.keys(), ...committed.keys()])].filter(
-  (name) => !(fresh.has(name) && committed.get(name)?.equals(fresh.get(name))),
-);
-// No screen loads anything later, so all but the licences is the first load.
-const size = [...fresh].reduce((sum, [name, bytes]) => sum + (name.endsWith(".txt") ? 0 : gzipSync(bytes).length), 0);
+for (const { name, root, folder } of BUILDS) {
+  const fresh = await buildAfresh(root);
+  const committed = contents(folder);
+  const stale = [...new Set([...fresh.keys(), ...committed.keys()])].filter(
+    (file) => !(fresh.has(file) && committed.get(file)?.equals(fresh.get(file))),
+  );
+  // No screen loads anything later, so all but the licences is the first load.
+  const size = [...fresh].reduce((sum, [file, bytes]) => sum + (file.endsWith(".txt") ? 0 : gzipSync(bytes).length), 0);
 
-console.log(`The first load is ${Math.round(size / 1000)} KB with gzip; the limit is ${BUDGET / 1000} KB.`);
-if (stale.length) console.error(`The committed build is stale (${stale.join(", ")}): run \`make web\`.`);
-process.exitCode = stale.length || size >= BUDGET ? 1 : 0;
+  console.log(`The ${name}'s first load is ${Math.round(size / 1000)} KB with gzip; the limit is ${BUDGET / 1000} KB.`);
+  if (stale.length) console.error(`The ${name}'s committed build is stale (${stale.join(", ")}): run \`make web\`.`);
+  if (stale.length || size >= BUDGET) process.exitCode = 1;
+}

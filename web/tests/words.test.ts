@@ -56,7 +56,7 @@ test("both languages of every phrase have the same slots", () => {
     if (typeof value === "function") return "ar" in value ? [value as Phrase] : [];
     return value && typeof value === "object" ? Object.values(value).flatMap(phrasesIn) : [];
   };
-  const phrases = phrasesIn(import.meta.glob("../src/words/*.ts", { eager: true }));
+  const phrases = phrasesIn(import.meta.glob(["../src/words/*.ts", "../console/words/*.ts"], { eager: true }));
   const slots = (text: string) => text.match(/\{\w+\}/g)?.sort() ?? [];
   expect(phrases.length).toBeGreaterThan(300);
   for (const { en, ar } of phrases) expect(slots(ar), en).toEqual(slots(en));

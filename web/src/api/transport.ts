@@ -8,7 +8,7 @@ import { versioned } from "./version";
 
 const DEADLINE_MS = 15_000;
 const LONG_DEADLINE_MS = 90_000;
-const LONG_CALLS = ["GetReview", "ExportMyData"];
+const LONG_CALLS = ["GetReview", "ExportMyData", "ExportPlayer"];
 const SLOW_MS = 2000;
 // Enough to outlast a table's move to another worker.
 const ATTEMPTS = 7;

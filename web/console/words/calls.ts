@@ -1,0 +1,57 @@
+import { type Phrase, phrase } from "../../src/language/phrase";
+
+export const calls = {
+  AddOperator: phrase("Add an operator", "إضافة مشرف"),
+  BanPlayer: phrase("Ban for good", "إيقاف دائم"),
+  CreateOperatorToken: phrase("Make a token", "إنشاء مفتاح دخول"),
+  DecideFlag: phrase("Decide a flag", "البتّ في اشتباه"),
+  ErasePlayer: phrase("Erase", "محو الحساب"),
+  ExportPlayer: phrase("Export data", "تصدير البيانات"),
+  FindPlayer: phrase("Look up a player", "استعلام عن لاعب"),
+  FinishOperatorSignIn: phrase("Sign in", "تسجيل الدخول"),
+  GetFlag: phrase("Open a flag", "فتح اشتباه"),
+  GetMatchReplay: phrase("Open a replay", "فتح إعادة مباراة"),
+  GetPlayerLedger: phrase("Read a ledger", "قراءة دفتر الكوينز"),
+  GetPlayerRatings: phrase("Read ratings", "قراءة التصنيف"),
+  GetPlayerRecord: phrase("Open a player's page", "فتح صفحة لاعب"),
+  GetPlayerSummaries: phrase("Read players' names", "قراءة أسماء لاعبين"),
+  GiveSanction: phrase("Give a sanction", "فرض عقوبة"),
+  GrantCoins: phrase("Grant coins", "منح كوينز"),
+  LiftSanction: phrase("Lift a sanction", "رفع عقوبة"),
+  ListActions: phrase("Read the log", "قراءة السجل"),
+  ListBanRecords: phrase("List bans", "عرض الإيقافات"),
+  ListFilterWords: phrase("Read the word filter", "قراءة مرشّح الكلمات"),
+  ListFlags: phrase("List flags", "عرض الاشتباهات"),
+  ListOperators: phrase("List operators", "عرض المشرفين"),
+  ListPlayerMatches: phrase("List a player's matches", "عرض مباريات لاعب"),
+  ListReportGroups: phrase("Read the reports queue", "عرض البلاغات المنتظرة"),
+  ListReports: phrase("List reports", "عرض البلاغات"),
+  ListSanctions: phrase("List sanctions", "عرض العقوبات"),
+  PutAnnouncement: phrase("Announce", "نشر إعلان"),
+  RemoveAnnouncement: phrase("Remove an announcement", "حذف إعلان"),
+  RemoveFilterWord: phrase("Remove a filter word", "حذف كلمة من المرشّح"),
+  RemoveOperator: phrase("Remove an operator", "إزالة مشرف"),
+  ResolveReports: phrase("Close reports", "إغلاق بلاغات"),
+  RevokeOperatorToken: phrase("Revoke a token", "إبطال المفتاح"),
+  RotateSigningKey: phrase("Rotate the signing key", "تبديل مفتاح التوقيع"),
+  SearchPlayers: phrase("Search for players", "بحث عن لاعبين"),
+  SetDailyBonus: phrase("Set the daily bonus", "ضبط المكافأة اليومية"),
+  SetFilterWord: phrase("Set a filter word", "ضبط كلمة في المرشّح"),
+  SetMaintenanceMode: phrase("Set maintenance", "ضبط الصيانة"),
+  SetMinimumClientVersion: phrase("Set the minimum version", "ضبط أدنى إصدار"),
+  SetOffBoard: phrase("Set a place on the boards", "ضبط الظهور بين المتصدرين"),
+  SetQueues: phrase("Set the queues", "ضبط قوائم الانتظار"),
+  SetRetention: phrase("Set how long matches are kept", "ضبط مدة حفظ المباريات"),
+  TakeBackCoins: phrase("Take back coins", "سحب كوينز"),
+  TryFilter: phrase("Try the word filter", "تجربة مرشّح الكلمات"),
+  UnbanPlayer: phrase("Lift the ban", "رفع الإيقاف"),
+  UpdateOperator: phrase("Change an operator", "تعديل مشرف"),
+  VerifyLog: phrase("Verify the log", "فحص السجل"),
+  VoidRoom: phrase("Void and refund", "إلغاء وردّ الرهان"),
+};
+
+/** What an RPC, by its own or its whole name, is called on its button and in the log. */
+export function callName(method: string): string {
+  const name = method.slice(method.indexOf("/") + 1);
+  return (calls as Record<string, Phrase>)[name]?.() ?? name;
+}
