@@ -111,7 +111,7 @@ class File:
 
 def described_files() -> dict[str, FileDescriptorProto]:
     """With their comments, which the generated code lacks."""
-    build = [Path(sys.executable).with_name("buf"), "build", "--as-file-descriptor-set", "--output=-"]
+    build = [str(Path(sys.executable).with_name("buf")), "build", "--as-file-descriptor-set", "--output=-"]
     built = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
     return {file.name: file for file in FileDescriptorSet.FromString(built).file}
 

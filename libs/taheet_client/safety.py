@@ -24,7 +24,7 @@ class Safety:
         request = pb.ReportRequest(
             kind=pb.REPORT_KIND_PLAYER,
             player_id=player_id,
-            ground=f"GROUND_{ground.upper()}",
+            ground=accounts_pb2.Ground.Value(f"GROUND_{ground.upper()}"),
             room_id=room_id,
             comment=comment,
         )

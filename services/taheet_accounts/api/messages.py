@@ -108,8 +108,8 @@ def identity(linked: Identity) -> pb.Identity:
 def sanction(given: Sanction) -> pb.Sanction:
     return pb.Sanction(
         sanction_id=given.sanction_id,
-        kind=f"SANCTION_KIND_{given.kind}",
-        ground=f"GROUND_{given.ground}",
+        kind=pb.SanctionKind.Value(f"SANCTION_KIND_{given.kind}"),
+        ground=pb.Ground.Value(f"GROUND_{given.ground}"),
         reason=given.reason,
         given_at_ms=given.given_at_ms,
         until_ms=given.until_ms,

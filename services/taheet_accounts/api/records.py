@@ -8,7 +8,9 @@ from taheet_accounts.storage.sanctions import Sanction
 from taheet_platform import paging
 from taheet_platform.ids import checked_id
 from taheet_proto.accounts.v1 import moderation_pb2 as pb
+from taheet_proto.accounts.v1.accounts_pb2 import Ground
 from taheet_proto.accounts.v1.operator_pb2 import ListBanRecordsRequest
+from taheet_proto.accounts.v1.safety_pb2 import ReportKind
 
 
 def page_asked(
@@ -23,7 +25,7 @@ def page_asked(
 def summary(player: Player) -> pb.PlayerSummary:
     return pb.PlayerSummary(
         account=messages.account(player),
-        email=player.email,
+        email=player.email or "",
         banned=player.banned,
         deleted=player.deleted,
         load_test=player.load_test,
@@ -35,8 +37,8 @@ def report(row: Any) -> pb.PlayerReport:
         report_number=row.number,
         player_id=row.player_id,
         reporter_id=row.reporter_id,
-        kind=f"REPORT_KIND_{row.kind}",
-        ground=f"GROUND_{row.ground}",
+        kind=ReportKind.Value(f"REPORT_KIND_{row.kind}"),
+        ground=Ground.Value(f"GROUND_{row.ground}"),
         text=row.text,
         claimed_text=row.claimed_text,
         comment=row.comment,
@@ -44,7 +46,7 @@ def report(row: Any) -> pb.PlayerReport:
         lounge_id=row.lounge_id,
         reporter_present=row.reporter_present,
         reported_at_ms=row.reported_at_ms,
-        outcome=row.outcome and f"REPORT_OUTCOME_{row.outcome}",
+        outcome=pb.ReportOutcome.Value(f"REPORT_OUTCOME_{row.outcome or 'UNSPECIFIED'}"),
         resolved_by=row.resolved_by,
         resolved_at_ms=row.resolved_at_ms,
     )
@@ -56,7 +58,7 @@ def sanction(given: Sanction, now_ms: int) -> pb.SanctionRecord:
         player_id=given.player_id,
         given_by=given.given_by,
         in_force=given.in_force(now_ms),
-        lifted_at_ms=given.lifted_at_ms,
-        lifted_by=given.lifted_by,
+        lifted_at_ms=given.lifted_at_ms or 0,
+        lifted_by=given.lifted_by or "",
         former_name=given.former_name,
     )

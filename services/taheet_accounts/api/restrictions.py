@@ -37,5 +37,5 @@ class RestrictionHandlers:
             )
         if word := self.words.refused_for(request.title, "title"):
             metrics.FILTERED.labels("title").inc()
-            return pb.CheckTitleResponse(verdict=f"TITLE_VERDICT_{word.kind}")
+            return pb.CheckTitleResponse(verdict=pb.TitleVerdict.Value(f"TITLE_VERDICT_{word.kind}"))
         return pb.CheckTitleResponse(verdict=pb.TITLE_VERDICT_ALLOWED)

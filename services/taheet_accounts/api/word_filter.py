@@ -40,4 +40,5 @@ class WordFilterHandlers:
 
 
 def _message(word: Word) -> pb.FilterWord:
-    return pb.FilterWord(word=word.word, kind=f"WORD_KIND_{word.kind}", anywhere=word.anywhere)
+    kind = pb.WordKind.Value(f"WORD_KIND_{word.kind}")
+    return pb.FilterWord(word=word.word, kind=kind, anywhere=word.anywhere)

@@ -12,7 +12,8 @@ from taheet_matchmaking.storage.transaction import Transaction
 
 
 def _as_places(table: sa.Table, value: sa.ColumnElement[str] | sa.Null) -> sa.Select[*tuple[object, ...]]:
-    columns = (table.c.player_id, value, sa.null(), sa.null(), sa.literal_column(f"'{table.name}'"))
+    source = sa.literal_column(f"'{table.name}'", sa.Text)
+    columns = (table.c.player_id, value, sa.null(), sa.null(), source)
     return sa.select(*columns).where(among_keys(table.c.player_id))
 
 

@@ -95,7 +95,9 @@ class LockedRows(Part, Generic[Value]):
                 self._stored[key] = self._values[key] = self.read(row)
 
     async def flush(self) -> None:
-        connection, added, changed, changing = self.transaction.connection, [], [], {}
+        connection, changing = self.transaction.connection, {}
+        added: list[dict[str, Any]] = []
+        changed: list[dict[str, Any]] = []
         for key, value in sorted(self._values.items()):
             if value is not self._stored.get(key):
                 changing = self.changing_columns(value)

@@ -59,7 +59,7 @@ class _GroundEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ground.ValueTy
     GROUND_SPARING: _Ground.ValueType  # 1
     """One spares the other far more often than they spare anyone else."""
     GROUND_TOGETHER: _Ground.ValueType  # 2
-    """They meet in Ranked far more often than chance allows."""
+    """They meet far more often than chance allows, in Ranked or in Lounges."""
     GROUND_COINS: _Ground.ValueType  # 3
     """Coins flow from one to the other far more steadily than their results against others explain."""
 
@@ -71,7 +71,7 @@ GROUND_UNSPECIFIED: Ground.ValueType  # 0
 GROUND_SPARING: Ground.ValueType  # 1
 """One spares the other far more often than they spare anyone else."""
 GROUND_TOGETHER: Ground.ValueType  # 2
-"""They meet in Ranked far more often than chance allows."""
+"""They meet far more often than chance allows, in Ranked or in Lounges."""
 GROUND_COINS: Ground.ValueType  # 3
 """Coins flow from one to the other far more steadily than their results against others explain."""
 Global___Ground: _TypeAlias = Ground  # noqa: Y015
@@ -87,7 +87,7 @@ class _ChoiceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Choice.ValueTy
     CHOICE_LEAD: _Choice.ValueType  # 1
     """Leading: to spare is to avoid a suit that would make the other pick up."""
     CHOICE_COVER: _Choice.ValueType  # 2
-    """Following when the other's card is highest and a TAHEET is coming: to spare is to play over it."""
+    """Following when the other's card is highest and a TAHEET may yet come: to spare is to play over it."""
     CHOICE_DISCARD: _Choice.ValueType  # 3
     """Giving the other a TAHEET: to spare is to hand over a low card and keep the high ones."""
     CHOICE_REQUEST: _Choice.ValueType  # 4
@@ -103,7 +103,7 @@ CHOICE_UNSPECIFIED: Choice.ValueType  # 0
 CHOICE_LEAD: Choice.ValueType  # 1
 """Leading: to spare is to avoid a suit that would make the other pick up."""
 CHOICE_COVER: Choice.ValueType  # 2
-"""Following when the other's card is highest and a TAHEET is coming: to spare is to play over it."""
+"""Following when the other's card is highest and a TAHEET may yet come: to spare is to play over it."""
 CHOICE_DISCARD: Choice.ValueType  # 3
 """Giving the other a TAHEET: to spare is to hand over a low card and keep the high ones."""
 CHOICE_REQUEST: Choice.ValueType  # 4
@@ -454,7 +454,7 @@ class SharedMatch(_message.Message):
 
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___SparingMove]:
-        """Up to 20 moves by which one spared the other, in the order played."""
+        """Up to 20 moves by which one spared the other and the medium bot would not have, in the order played."""
 
     def __init__(
         self,
