@@ -8,7 +8,7 @@ from taheet_client.channel import Channel, new_id
 from taheet_client.choices import BotLevel, Speed, level_value, speed_value
 from taheet_client.refusals import Code, Refused
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
-from taheet_proto.matchmaking.v1 import reason_pb2
+from taheet_proto.matchmaking.v1 import maintenance_pb2, reason_pb2
 
 _UNDECIDED = (pb.TICKET_STATE_WAITING, pb.TICKET_STATE_MATCHED)
 
@@ -88,6 +88,12 @@ class Matchmaking:
         """Leave the queue. The ticket's state says which came first, the cancel or the match."""
         request = pb.CancelTicketRequest(ticket_id=ticket_id)
         return (await self._channel.call(request, pb.CancelTicketResponse)).ticket
+
+    async def maintenance(self) -> maintenance_pb2.Maintenance | None:
+        """Why no match can start, if none can. It needs no sign-in."""
+        request = maintenance_pb2.GetMaintenanceRequest()
+        answer = await self._channel.call(request, maintenance_pb2.GetMaintenanceResponse)
+        return answer.maintenance if answer.HasField("maintenance") else None
 
     async def status(self) -> pb.GetStatusResponse:
         """The room, Lounge or queue that the player is in, or else their rematch and what has lapsed."""

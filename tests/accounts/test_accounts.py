@@ -208,7 +208,9 @@ async def test_deleting_erases_the_names_frees_the_username_and_is_published(rig
         "WRONG_CREDENTIALS",
     ]
     found = await wire.call(pb.GetPlayersRequest(player_ids=[player_id]), bearer(other))
-    assert list(found.players) == [pb.Player(player_id=player_id, deleted=True)]
+    assert list(found.players) == [
+        pb.Player(player_id=player_id, deleted=True, player_code=guest.account.player_code)
+    ]
     await wire.call(pb.RegisterRequest(username=sign_in.username, password=PASSWORD), bearer(other))
     assert (await published(rig, "taheet.player.removed.v1", events_pb2.PlayerRemoved, player_id)).deleted
 

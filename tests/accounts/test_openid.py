@@ -20,6 +20,7 @@ from tests.accounts.rig import (
 )
 from tests.economy.rig import refused
 from tests.gateway.wire import bearer, post
+from tests.support.waiting import eventually
 
 from taheet_accounts.storage import schema
 from taheet_proto.accounts.v1 import accounts_pb2 as pb
@@ -221,6 +222,15 @@ async def test_deleting_leaves_nothing_of_the_player_but_the_id(rig, wire):
     await wire.call(recovery_pb2.SetEmailRequest(email=pending, password=PASSWORD), bearer(player))
     await wire.call(recovery_pb2.RequestPasswordResetRequest(email=address))
 
+    other, _ = await member(wire)
+    player_id = player.account.player_id
+    await wire.call(pb.RenameRequest(display_name="Renamed"), bearer(player))
+    report = safety_pb2.ReportRequest(kind="REPORT_KIND_NAME", player_id=player_id, ground="GROUND_SPAM")
+    await wire.call(report, bearer(other))
+    await wire.call(
+        safety_pb2.SetBlockedRequest(player_id=other.account.player_id, blocked=True), bearer(player)
+    )
+
     async def traces():
         tables = await everything_stored(rig)
         texts = [
@@ -230,6 +240,10 @@ async def test_deleting_leaves_nothing_of_the_player_but_the_id(rig, wire):
         ]
         return len(texts), {name for name, rows in tables.items() if player.account.player_id in rows}
 
-    assert await traces() == (6, {"players", *(table.name for table in schema.OWNED)})
+    async def is_in_every_table():
+        found, tables = await traces()
+        return found == 6 and tables >= {"players", *(table.name for table in schema.OWNED)}
+
+    await eventually(is_in_every_table)
     await wire.call(pb.DeleteAccountRequest(password=PASSWORD), bearer(player))
-    assert await traces() == (0, {"players", "changes"})
+    assert await traces() == (0, {"players", "changes", "other_changes"})

@@ -52,7 +52,7 @@ async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(tm
     async def start(secret="", also=""):
         keys = SigningKeys(store, secret, also)
         await keys.prepare()
-        token = await AccessTokens(store, keys, 60).issue(Player(new_id(), "Sami", 0), "")
+        token = await AccessTokens(store, keys, 60, lambda _: None).issue(Player(new_id(), "Sami", 0), "")
         return keys, jwt.get_unverified_header(token)["kid"], (await keys.current())[1].private_bytes_raw()
 
     async def readable():
@@ -82,19 +82,21 @@ async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(tm
 async def test_mail_goes_over_tls_only_to_a_server_that_is_trusted(tmp_path, scheme):
     with MailServer(tmp_path, scheme) as smtp:
         with pytest.raises(NotSent, match="CERTIFICATE_VERIFY_FAILED"):
-            await Smtp(SmtpServer.from_url(smtp.url), "").send(letter())
+            await Smtp(SmtpServer.from_url(smtp.url), "").send(letter(), new_id())
         with pytest.raises(NotSent, match="535") as refused:
-            await Smtp(SmtpServer.from_url(smtp.url.replace("%40", "")), smtp.ca_file).send(letter())
+            await Smtp(SmtpServer.from_url(smtp.url.replace("%40", "")), smtp.ca_file).send(
+                letter(), new_id()
+            )
         assert not refused.value.for_good and not smtp.unread
-        await Smtp(SmtpServer.from_url(smtp.url), smtp.ca_file).send(letter())
+        await Smtp(SmtpServer.from_url(smtp.url), smtp.ca_file).send(letter(), new_id())
         assert len(smtp.unread) == 1
 
 
 async def test_a_server_without_tls_is_used_only_when_the_url_says_so(tmp_path):
     with MailServer(tmp_path, "smtp+insecure") as smtp:
         with pytest.raises(NotSent, match="STARTTLS"):
-            await Smtp(SmtpServer.from_url(smtp.url.replace("+insecure", "")), "").send(letter())
-        await Smtp(SmtpServer.from_url(smtp.url), "").send(letter())
+            await Smtp(SmtpServer.from_url(smtp.url.replace("+insecure", "")), "").send(letter(), new_id())
+        await Smtp(SmtpServer.from_url(smtp.url), "").send(letter(), new_id())
         assert len(smtp.unread) == 1
 
 

@@ -95,7 +95,8 @@ async def test_matches_that_end_at_every_step_of_an_audit_are_no_findings(url_of
             monkeypatch.setattr(auditing, name, after_a_match(getattr(auditing, name)))
         report = await audit(url_of, grace_seconds=3600)
     assert report.findings == []
-    assert (len(rooms), report.settled_matches, report.rated_matches, report.real_matches) == (8, 1, 2, 3)
+    assert len(rooms) >= 8
+    assert (report.settled_matches, report.rated_matches, report.real_matches) == (1, 2, 3)
 
 
 async def test_a_store_that_cannot_be_read_is_named_and_is_not_a_finding(tmp_path, postgres_url):

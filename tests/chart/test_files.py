@@ -9,6 +9,7 @@ import yaml
 from tests.chart.programs import run
 from tests.chart.rendering import CHART, PRODUCTION, ROOT, load_all
 
+from taheet_accounts.api.peers import WITH_PLAYER_DATA
 from taheet_launcher.services import SERVICES, package_of
 
 
@@ -30,6 +31,8 @@ def test_a_service_is_allowed_exactly_the_peers_that_its_code_calls(service):
         files -= set(folders["history"].rglob("*.py"))
     source = "".join(path.read_text() for path in files)
     called = set(re.findall(r'\.peer\("(\w+)"\)', source))
+    if service == "accounts":
+        called |= set(WITH_PLAYER_DATA)
     if "follow_results" in source or service == "table":
         called.add("table")
     if "follow_accounts" in source or (service != "accounts" and "operator_gate" in source):

@@ -129,7 +129,9 @@ async def test_every_rpc_on_a_services_own_port_needs_the_service_credential(sys
         policy = policy_of(method)
         if policy.over_link or policy.served_by == "gateway":
             continue  # It has no port of its own.
-        address = system.address(system.names(policy.served_by)[0])
+        # History is one of those that answer the platform's own calls.
+        server = "history" if policy.served_by == "platform" else policy.served_by
+        address = system.address(system.names(server)[0])
         async with grpc.aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
             for metadata in [(claim,), (claim, (SERVICE_TOKEN_KEY, system.credentials.operator))]:
                 with pytest.raises(grpc.aio.AioRpcError) as refused:
@@ -195,9 +197,11 @@ async def test_every_rpc_fails_on_another_players_private_lounge_and_seat(wire):
     bot = {"bot_id": new_id(), "level": "BOT_LEVEL_EASY", "member_id": host.account.player_id}
     look = lounge_pb2.GetLoungeRequest(lounge_id=fields["lounge_id"])
     before = await wire.call(look, bearer(host))
-    found = await walk_as_stranger(wire, "lounge_id", **fields, **bot)
+    title = {"kind": "REPORT_KIND_TITLE", "lounge_id": fields["lounge_id"]}
+    found = await walk_as_stranger(wire, "lounge_id", **fields | bot | title)
     # Leaving a Lounge that one is not in succeeds, so that a retry does.
     apart = {"CreateLounge": "ID_IN_USE", "WatchLounge": "NOT_IN_LOUNGE", "LeaveLounge": "OK"}
+    apart["Report"] = "NOTHING_TO_REPORT"
     assert found == dict.fromkeys(found, "LOUNGE_NOT_FOUND") | apart
     assert await wire.call(look, bearer(host)) == before
 
@@ -210,7 +214,7 @@ async def test_every_rpc_fails_on_another_players_private_lounge_and_seat(wire):
     stream = await wire.start(table_pb2.WatchRoomRequest(room_id=room_id), bearer(host))
     await stream.until(lambda message: message.HasField("snapshot"))
     move = {"turn": 1, "card": "AS", "giver": 1, "request_id": "r", "request": 1, "phrase": "PHRASE_HELLO"}
-    found = await walk_as_stranger(wire, "room_id", room_id=room_id, **move)
+    found = await walk_as_stranger(wire, "room_id", room_id=room_id, **move, **title)
     await wire.call(table_pb2.LeaveRoomRequest(room_id=room_id), bearer(host))
     # Ratings are public, and so is a match once it is over.
     apart = {
@@ -218,5 +222,6 @@ async def test_every_rpc_fails_on_another_players_private_lounge_and_seat(wire):
         "GetRatingChanges": "OK",
         "GetReplay": "MATCH_NOT_OVER",
         "GetReview": "MATCH_NOT_OVER",
+        "Report": "NOTHING_TO_REPORT",
     }
     assert found == dict.fromkeys([*found, "PlayCard", "WatchRoom"], "NOT_SEATED") | apart
