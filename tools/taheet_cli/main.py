@@ -4,11 +4,12 @@ A subcommand is the Typer `app` of its own module, imported only when it is call
 process loads no other service and `taheet replay` loads none at all.
 """
 
-import importlib
 import os
 import signal
 import sys
 from importlib.metadata import version
+
+from taheet_cli.loading import load
 
 COMMANDS = {
     "up": "Start NATS and every service on this machine.",
@@ -43,7 +44,7 @@ def main() -> None:
     elif name == "--version":
         print(f"taheet {version('taheet')}")
     elif name in COMMANDS:
-        importlib.import_module(f"taheet_cli.{name}").app(arguments, prog_name=f"taheet {name}")
+        load(f"taheet_cli.{name}").app(arguments, prog_name=f"taheet {name}")
     else:
         print(f"taheet: there is no command {name!r}.\n\n{usage()}", file=sys.stderr)
         sys.exit(2)

@@ -1,9 +1,9 @@
-import importlib
 from typing import Annotated, Any
 
 import typer
 
 from taheet_cli.command import fail, new_app
+from taheet_cli.loading import load
 from taheet_launcher.open_files import raise_open_file_limit
 from taheet_launcher.services import SERVICES, package_of
 from taheet_platform import harness
@@ -16,7 +16,7 @@ ServiceName = Annotated[str, typer.Argument(metavar="SERVICE", help=f"One of {',
 def definition_of(service: str) -> harness.Definition[Any]:
     if service not in SERVICES:
         fail(f"there is no service {service!r}; choose one of {', '.join(SERVICES)}", 2)
-    definition: harness.Definition[Any] = importlib.import_module(f"{package_of(service)}.service").DEFINITION
+    definition: harness.Definition[Any] = load(f"{package_of(service)}.service").DEFINITION
     return definition
 
 
