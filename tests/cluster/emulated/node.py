@@ -67,8 +67,14 @@ def _images() -> dict[str, tuple[Tree, dict[str, dict[str, Any]]]]:
         stand_ins[values["nats"]["bundled"]["image"]] = {"Cmd": ["nats-server"], **trees.debian().config}
     ours = {source: trees.taheet(source) for source in sources}
     return {"stores": (stores, stand_ins)} | {
-        source.name: (tree, {source.image: tree.config}) for source, tree in ours.items()
+        source.name: (tree, {source.image: _trusting_nobody(tree.config)}) for source, tree in ours.items()
     }
+
+
+def _trusting_nobody(config: dict[str, Any]) -> dict[str, Any]:
+    """No pod can reach a public server, and parsing the public authorities slows every Python's start."""
+    others = [variable for variable in config["Env"] if not variable.startswith("SSL_CERT_FILE=")]
+    return config | {"Env": [*others, "SSL_CERT_FILE=/dev/null"]}
 
 
 def _disk_of(tree: Tree, label: str, spare_megabytes: int = 100) -> Path:
