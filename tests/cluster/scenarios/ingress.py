@@ -10,6 +10,7 @@ from tests.cluster.namespace import name_of
 from tests.cluster.outcome import Outcome
 from tests.cluster.people import PATIENCE, Match, People, people_at
 from tests.cluster.release import Release
+from tests.cluster.waiting import until
 
 from taheet_proto.table.v1 import table_pb2
 
@@ -28,12 +29,17 @@ def run(release: Release, outcome: Outcome) -> None:
         mounts = namespace.kubectl("exec", name_of(worker), "--container=table", "--", "cat", "/proc/mounts")
         root = next(line.split() for line in mounts.splitlines() if line.split()[1] == "/")
         expect("ro" in root[3].split(","), f"the root of {name_of(worker)} can be written to")
-    searches_before = total("taheet_bot_searches_total")
     with people_at(release.entrance()) as people:
+
+        def searches_in_a_match() -> float:
+            before = total("taheet_bot_searches_total")
+            complete(_practice_against_hard_bots(people, outcome))
+            return total("taheet_bot_searches_total") - before
+
         complete(_play_everything(people, outcome))
-    searches = total("taheet_bot_searches_total") - searches_before
+        # A worker's first such match starts the process that searches, and medium plays until it is ready.
+        searches = until(searches_in_a_match, "a match in which the hard bots search", 300)
     outcome.figures |= {"bot_searches": searches, "bot_fallbacks": total("taheet_bot_fallbacks_total")}
-    expect(searches, "the hard bots never searched: medium played for them")
 
 
 async def _play_everything(people: People, outcome: Outcome) -> None:
