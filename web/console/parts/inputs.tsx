@@ -8,7 +8,7 @@ interface SelectProps<Value> {
   name?: string;
   options: readonly (readonly [Value, string])[];
   initial?: Value;
-  onChange?(value: Value): void;
+  onChange?(value: NoInfer<Value>): void;
 }
 
 export function Select<Value extends string | number>({ label, name, options, initial, onChange }: SelectProps<Value>) {

@@ -9,7 +9,7 @@ import { Loaded } from "../../src/parts/Loaded";
 import { copyText } from "../../src/parts/notices";
 import { Avatar } from "../../src/parts/Player";
 import { rewrite } from "../../src/router";
-import { account as accountWords, deviceWords, recover } from "../../src/words/account";
+import { account as accountWords, recover } from "../../src/words/account";
 import { common } from "../../src/words/common";
 import { endText, sanctionKinds } from "../../src/words/conduct";
 import { board, profile, purse, statistics } from "../../src/words/records";
@@ -51,7 +51,7 @@ const TABS: [id: string, title: () => string, needs: Call, List: (props: { playe
   ["rooms", rooms.title, tables.listLiveRooms, Rooms],
   ["ledger", players.ledger, economy.getPlayerLedger, Ledger],
   ["ratings", players.ratings, ranking.getPlayerRatings, Ratings],
-  ["devices", deviceWords.title, support.getPlayerRecord, Devices],
+  ["devices", players.devices, support.getPlayerRecord, Devices],
   ["reports", reports.title, moderation.listReports, ReportList],
   ["sanctions", penalties.title, moderation.listSanctions, Sanctions],
   ["flags", flags.title, fairPlay.listFlags, Flags],

@@ -118,7 +118,7 @@ export function Devices({ playerId }: { playerId: string }) {
   return (
     <Listing
       name="devices"
-      title={deviceWords.title()}
+      title={players.devices()}
       load={() => support.getPlayerRecord({ playerId })}
       rows={({ devices }) => devices}
       columns={DEVICE_COLUMNS}

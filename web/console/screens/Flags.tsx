@@ -22,7 +22,7 @@ import {
 } from "../parts/columns";
 import { Facts, Panel, Tag, type Tone } from "../parts/Panel";
 import { type Column, Listing, Table } from "../parts/Table";
-import { lists } from "../words/frame";
+import { lists, operatorText } from "../words/frame";
 import { choices, flagGrounds, flagStates, flags } from "../words/moderation";
 
 const STATES = [FlagState.OPEN, FlagState.CONFIRMED, FlagState.DISMISSED, FlagState.UNSPECIFIED];
@@ -188,7 +188,11 @@ function Pair({ flag }: { flag: Flag }) {
           [flags.raised(), dayAndTime(flag.raisedAtMs)],
           flag.decidedAtMs > 0 && [
             flags.decision(),
-            flags.decided({ name: flag.decidedBy, time: dayAndTime(flag.decidedAtMs), reason: flag.decisionReason }),
+            flags.decided({
+              name: operatorText(flag.decidedBy),
+              time: dayAndTime(flag.decidedAtMs),
+              reason: flag.decisionReason,
+            }),
           ],
         ]}
       />

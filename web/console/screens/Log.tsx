@@ -11,11 +11,8 @@ import { Select } from "../parts/inputs";
 import { Panel, type Tone } from "../parts/Panel";
 import { type Column, Listing } from "../parts/Table";
 import { callName, calls } from "../words/calls";
-import { acting, frame, lists, roles } from "../words/frame";
+import { acting, frame, lists, operatorText, roles, SHARED_TOKEN } from "../words/frame";
 import { log, staff } from "../words/staff";
-
-/** What the log calls whoever uses the shared token. */
-const SHARED = "shared token";
 
 function outcomeOf({ changes, outcome, refusal }: Action): [string, Tone] {
   if (outcome === ActionOutcome.REFUSED) return [log.refused({ code: refusal }), "red"];
@@ -35,7 +32,7 @@ function What({ action: { method, details, address, number, actionId } }: { acti
 const COLUMNS: Column<Action>[] = [
   { title: log.number, value: ({ number }) => number, cell: null },
   timeColumn(lists.when, ({ atMs }) => atMs),
-  { title: lists.operator, value: ({ operatorName }) => operatorName },
+  { title: lists.operator, value: ({ operatorName }) => operatorText(operatorName) },
   { title: staff.role, value: ({ role }) => roles[role]?.(), cell: null },
   { title: log.action, value: ({ method }) => method, cell: (action) => <What action={action} /> },
   ...playerColumns(common.player, ({ playerId }: Action) => playerId),
@@ -50,7 +47,11 @@ function OperatorChoice(props: { initial: string; onChange(name: string): void }
   return (
     <Select
       label={lists.operator()}
-      options={[["", common.all()], [SHARED, frame.sharedToken()], ...named.map(({ name }) => [name, name] as const)]}
+      options={[
+        ["", common.all()],
+        [SHARED_TOKEN, frame.sharedToken()],
+        ...named.map(({ name }) => [name, name] as const),
+      ]}
       {...props}
     />
   );

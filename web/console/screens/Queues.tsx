@@ -12,7 +12,7 @@ import { Act, type Filled } from "../parts/Act";
 import { Select, Whole } from "../parts/inputs";
 import { Panel } from "../parts/Panel";
 import { type Column, CsvButton, Table } from "../parts/Table";
-import { lists } from "../words/frame";
+import { lists, operatorText } from "../words/frame";
 import { settings, queues as words } from "../words/service";
 
 type Terms = Omit<QueueTerms, "$typeName" | "$unknown">;
@@ -113,7 +113,10 @@ export function Queues() {
     <Panel title={words.title()} acts={acts}>
       {offer?.lastChange && (
         <small>
-          {settings.lastChange({ name: offer.lastChange.operatorName, time: dayAndTime(offer.lastChange.atMs) })}
+          {settings.lastChange({
+            name: operatorText(offer.lastChange.operatorName),
+            time: dayAndTime(offer.lastChange.atMs),
+          })}
         </small>
       )}
       <Loaded from={loading}>

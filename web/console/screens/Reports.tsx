@@ -9,7 +9,7 @@ import { Act } from "../parts/Act";
 import { playerColumns, replayColumns, summaryColumns, tagColumn, timeColumn } from "../parts/columns";
 import { Tag } from "../parts/Panel";
 import { type Column, Listing } from "../parts/Table";
-import { lists } from "../words/frame";
+import { lists, operatorText } from "../words/frame";
 import { reportKinds, reportOutcomes, reports } from "../words/moderation";
 
 /** Closes what the operator has in sight. A report that came after `newest` stays open. */
@@ -90,7 +90,7 @@ export function ReportList({ playerId }: { playerId?: string }) {
     ...playerColumns(reports.reporter, ({ reporterId }: PlayerReport) => reporterId),
     ...complaintColumns(reports.complaint, (report: PlayerReport) => report),
     tagColumn(lists.state, ({ outcome }) => [reportOutcomes[outcome]?.(), outcome ? "" : "gold"]),
-    { title: reports.closedBy, value: ({ resolvedBy }) => resolvedBy },
+    { title: reports.closedBy, value: ({ resolvedBy }) => operatorText(resolvedBy) },
     ...replayColumns(({ roomId }: PlayerReport) => roomId),
   ];
   const acts = (shown: PlayerReport[]) => {

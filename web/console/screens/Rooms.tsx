@@ -32,7 +32,10 @@ const COLUMNS: Column<LiveRoom>[] = [
   { title: rooms.name, value: ({ name }) => name },
   seatsColumn(({ seats }) => seats),
   { title: lists.stake, value: ({ stake }) => stake },
-  { title: rooms.stage, value: ({ stage, stages }) => lists.outOf({ n: stage, total: stages }) },
+  {
+    title: rooms.stage,
+    value: ({ stage, stages }) => (stage ? lists.outOf({ n: stage, total: stages }) : rooms.notDealt()),
+  },
   timeColumn(rooms.opened, ({ openedAtMs }) => openedAtMs),
   timeColumn(rooms.lastMove, ({ changedAtMs }) => changedAtMs),
   { title: lists.actions, cell: (room) => <Void room={room} /> },

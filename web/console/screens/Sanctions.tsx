@@ -7,7 +7,7 @@ import { moderation } from "../api/services";
 import { Act } from "../parts/Act";
 import { playerColumns, tagColumn, timeColumn } from "../parts/columns";
 import { type Column, dateOf, Listing, Shown } from "../parts/Table";
-import { acting, lists } from "../words/frame";
+import { acting, lists, operatorText } from "../words/frame";
 import { penalties } from "../words/moderation";
 
 export const lasts = (kind?: SanctionKind) => kind === SanctionKind.MUTE || kind === SanctionKind.BAN;
@@ -50,11 +50,11 @@ export function Sanctions({ playerId }: { playerId?: string }) {
       title: lists.until,
       value: ({ sanction }) => (lasts(sanction?.kind) ? (dateOf(sanction?.untilMs ?? 0n) ?? penalties.forGood()) : ""),
     },
-    { title: lists.operator, value: ({ givenBy }) => givenBy },
+    { title: lists.operator, value: ({ givenBy }) => operatorText(givenBy) },
     tagColumn(lists.state, ({ inForce, liftedAtMs, liftedBy }) =>
       inForce
         ? [penalties.inForce(), "green"]
-        : [liftedAtMs ? penalties.liftedBy({ name: liftedBy }) : lists.over(), ""],
+        : [liftedAtMs ? penalties.liftedBy({ name: operatorText(liftedBy) }) : lists.over(), ""],
     ),
     { title: lists.actions, cell: (record) => <Lift record={record} /> },
   ];

@@ -12,7 +12,7 @@ import { Act, type Filled } from "../parts/Act";
 import { Check, When, Whole } from "../parts/inputs";
 import { Panel } from "../parts/Panel";
 import { plainDigits } from "../parts/typed";
-import { dayCount } from "../words/frame";
+import { dayCount, operatorText } from "../words/frame";
 import { settings as words } from "../words/service";
 import { Queues } from "./Queues";
 
@@ -75,7 +75,8 @@ function Maintenance() {
       {({ maintenance, lastChange }) => [
         maintenance ? words.on() : words.off(),
         maintenance?.expectedEndMs ? words.expectedAt({ time: dayAndTime(maintenance.expectedEndMs) }) : false,
-        lastChange && words.lastChange({ name: lastChange.operatorName, time: dayAndTime(lastChange.atMs) }),
+        lastChange &&
+          words.lastChange({ name: operatorText(lastChange.operatorName), time: dayAndTime(lastChange.atMs) }),
       ]}
     </Setting>
   );

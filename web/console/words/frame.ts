@@ -78,3 +78,8 @@ export const lists = {
 };
 
 export const dayCount = counted(["{n} day", "{n} days"], ["يوم واحد", "يومان", "{n} أيام", "{n} يومًا", "{n} يوم"]);
+
+/** What the server calls whoever uses the shared token. */
+export const SHARED_TOKEN = "shared token";
+
+export const operatorText = (name: string) => (name === SHARED_TOKEN ? frame.sharedToken() : name);

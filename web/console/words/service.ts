@@ -40,6 +40,7 @@ export const rooms = {
   noCards: phrase("No card is shown before a match ends.", "لا تُعرض أي ورقة قبل انتهاء المباراة."),
   name: phrase("Name", "الاسم"),
   stage: phrase("Stage", "المرحلة"),
+  notDealt: phrase("Not dealt yet", "لم توزَّع الأوراق بعد"),
   opened: phrase("Opened", "وقت البدء"),
   lastMove: phrase("Last move", "آخر حركة"),
   voided: phrase("Voided", "ملغاة"),

@@ -58,7 +58,14 @@ export function Banned({ ban, name, playerCode, proof, onErased, children }: Pro
       <div class="panel stack">
         {name && <p>{words.bannedMeans({ name })}</p>}
         <Grounds {...ban} />
-        {code && <small>{words.appeal({ code })}</small>}
+        {code && (
+          <p class="lines">
+            <small>{words.appeal()}</small>
+            <b>
+              <bdi>{code}</bdi>
+            </b>
+          </p>
+        )}
         {children}
       </div>
       {proof && (

@@ -1,4 +1,5 @@
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
+import { lounge as words } from "../words/lobby";
 
 /** The invitation link. An outsider is not told the code of a Lounge in the public list, and goes by its id. */
 export const loungePath = ({ code, loungeId }: Lounge) => `/lounge/${code.replaceAll(" ", "") || loungeId}`;
@@ -12,7 +13,12 @@ export function loungeNamed(text: string): { loungeId: string } | { code: string
 export const hostName = ({ members, hostId }: Lounge) =>
   members.find(({ memberId }) => memberId === hostId)?.displayName ?? "";
 
-export const loungeName = (lounge: Lounge) => lounge.settings?.name || hostName(lounge) || "Lounge";
+/** The server gives a Lounge with no title its host's name, which a sentence cannot use as it is. */
+export function loungeName(lounge: Lounge): string {
+  const [title, host] = [lounge.settings?.name, hostName(lounge)];
+  if (title && title !== host) return title;
+  return host ? words.ofHost({ name: host }) : "Lounge";
+}
 
 /** The coins that are held from each player for the whole match. */
 export const stakeOf = (lounge: Lounge | undefined) =>

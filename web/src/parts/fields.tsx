@@ -11,7 +11,7 @@ import { WayOn } from "./WayOn";
 interface Field<Value> {
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export function Choice<Value extends string | number>(

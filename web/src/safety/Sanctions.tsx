@@ -56,15 +56,16 @@ function Explanation({ sanction }: { sanction: Sanction }) {
       </Form>
     );
   }
+  const name = session.value?.name ?? "";
   const rename = (displayName: string) => accounts.rename({ displayName }).then(keepTokens).then(refreshMe);
   return (
     <>
       <Form action={common.save()} onSubmit={(field) => rename(field("name"))}>
         <Grounds ground={ground} reason={reason} />
-        <p>{words.renamedMeans({ name: session.value?.name ?? "" })}</p>
+        <p>{words.renamedMeans({ name })}</p>
         <Text label={account.name()} name="name" dir="auto" autocomplete="nickname" required />
       </Form>
-      <Form tone="" action={words.keepName()} onSubmit={acknowledge} />
+      <Form tone="" action={words.keepName({ name })} onSubmit={acknowledge} />
     </>
   );
 }

@@ -111,6 +111,7 @@ export const lounge = {
     "The code has changed. The old code and link no longer work.",
     "تغيّر الرمز، ولم يعد الرمز والرابط القديمان يعملان.",
   ),
+  ofHost: phrase("{name}'s Lounge", "غرفة {name}"),
   yours: phrase("Your Lounge", "غرفتك"),
   private: phrase("Private", "خاصة"),
   full: phrase("Full", "ممتلئة"),
