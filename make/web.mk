@@ -1,15 +1,16 @@
 # The browser client. Running the game needs none of this: its build is committed.
 
 NPM := npm --prefix web --silent
-TAHEET_CHROMIUM ?= chromium
+# Chromium without its windows, which spends far less on each new visitor.
+TAHEET_CHROMIUM ?= chromium-headless-shell
 GECKODRIVER_HOME := $(CURDIR)/.cache/geckodriver
 TAHEET_GECKODRIVER ?= $(or $(shell command -v geckodriver),$(GECKODRIVER_HOME)/bin/geckodriver)
 export TAHEET_CHROMIUM TAHEET_GECKODRIVER
 
-.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-console verify-browsers
+.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-browsers
 
 lints: lint-web
-verify-extra: verify-web verify-console
+verify-extra: verify-web
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	@node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)' || \
@@ -32,7 +33,7 @@ apt_install = { as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get 
 	$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(1); }
 
 chromium:
-	@command -v "$(TAHEET_CHROMIUM)" >/dev/null || $(call apt_install,chromium) || \
+	@command -v "$(TAHEET_CHROMIUM)" >/dev/null || $(call apt_install,chromium-headless-shell) || \
 		{ echo "Install Chromium, or name its program in TAHEET_CHROMIUM." >&2; exit 1; }
 
 firefox-webkit:
@@ -43,12 +44,9 @@ firefox-webkit:
 		micromamba create -qy -p $(GECKODRIVER_HOME) -c conda-forge geckodriver || \
 		{ echo "Put Mozilla's geckodriver on the PATH, or install micromamba to have it fetched." >&2; exit 1; }
 
-verify-web: web-api chromium ## Check the committed builds, then play in a real browser
+verify-web: web-api chromium ## Check the committed builds, then play and work the console in a real browser
 	cd web && node scripts/check-build.mjs
 	$(NPM) run e2e
-
-verify-console: web-api chromium ## Work through the committed console in a real browser
-	$(NPM) run e2e:console
 
 verify-browsers: web-api firefox-webkit ## The main journeys in Firefox and WebKit; ARGS="--project webkit" runs one
 	$(NPM) run e2e:webdriver -- $(ARGS)

@@ -1,13 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const program = process.env.TAHEET_CHROMIUM ?? "chromium";
+const program = process.env.TAHEET_CHROMIUM ?? "chromium-headless-shell";
 const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
 
 export default defineConfig({
-  testDir: "e2e",
-  globalSetup: "./e2e/system.ts",
-  workers: 1,
+  projects: [
+    { name: "game", testDir: "e2e" },
+    { name: "console", testDir: "console/e2e" },
+  ],
+  // Each has a system of its own, because tests turn on maintenance and kill processes.
+  workers: 2,
   forbidOnly: true,
   // Generous, for a busy machine; nothing waits this long when all is well.
   timeout: 480_000,

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { account, codes, deviceWords, linking, recover } from "../src/words/account";
 import { home } from "../src/words/lobby";
 import { Friend, PASSWORD } from "./friend";
-import { dataFolder } from "./system";
+import { mailedLink } from "./mail";
 import { DESKTOP, test, type Visitor } from "./visitor";
 
 const NEW_PASSWORD = "كلمة مرور أخرى";
@@ -12,19 +11,6 @@ const NEW_PASSWORD = "كلمة مرور أخرى";
 const keptSession = ({ page }: Visitor) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("taheet.session") ?? "null"));
 const playerIdOf = async (visitor: Visitor) => (await keptSession(visitor))?.playerId;
-
-async function mailedLink(address: string, page: "verify" | "reset"): Promise<string> {
-  const folder = join(dataFolder(), "mail");
-  const find = () =>
-    (existsSync(folder) ? readdirSync(folder) : [])
-      .filter((name) => name.endsWith(".eml"))
-      .map((name) => readFileSync(join(folder, name), "utf8"))
-      .filter((mail) => mail.includes(`To: ${address}`))
-      .join("\n")
-      .match(`http\\S+/account/${page}#token=[\\w.-]+`)?.[0] ?? "";
-  await expect.poll(find).not.toBe("");
-  return find();
-}
 
 async function register(player: Visitor, username: string): Promise<void> {
   await player.field(account.username).fill(username);
@@ -136,7 +122,8 @@ test("recovery codes are saved and used once, devices are signed out, and the ac
   await phone.button(codes.copy).click();
   await expect(phone.text(codes.copied)).toBeVisible();
   expect(await phone.page.evaluate(() => navigator.clipboard.readText())).toContain(shown.join("\n"));
-  const [file] = await Promise.all([phone.page.waitForEvent("download"), phone.button(codes.download).click()]);
+  const download = phone.page.getByRole("dialog").getByRole("button", { name: codes.download.ar });
+  const [file] = await Promise.all([phone.page.waitForEvent("download"), download.click()]);
   expect(readFileSync(await file.path(), "utf8")).toContain(shown.join("\n"));
   await phone.inspect("recovery-codes");
   await phone.button(codes.saved).click();

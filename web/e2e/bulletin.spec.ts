@@ -45,7 +45,8 @@ test("announcements and maintenance reach visitors and players, and a search wai
   const visitor = await visit("en");
   await visitor.page.goto("/");
   await expect(visitor.page.getByText(news.english)).toBeVisible();
-  await expect(visitor.text(bulletin.maintenance)).toBeVisible();
+  const stoppage = visitor.page.locator(".concern", { hasText: bulletin.maintenance.en });
+  await expect(stoppage).toBeVisible();
   expect(await visitor.page.evaluate(() => localStorage.getItem("taheet.session"))).toBeNull();
   await visitor.button(home.playNow).click();
   await expect(visitor.page.locator(".toast")).toContainText(bulletin.maintenance.en);
@@ -59,7 +60,7 @@ test("announcements and maintenance reach visitors and players, and a search wai
 
   await staff().bulletin.removeAnnouncement({ announcementId: news.announcementId, reason });
   await expect(visitor.page.getByText(news.english)).toBeHidden();
-  await expect(visitor.text(bulletin.maintenance)).toBeHidden();
+  await expect(stoppage).toBeHidden();
   await visitor.button(home.playNow).click();
   await expect(visitor.hand).toHaveCount(13);
 });
@@ -67,12 +68,14 @@ test("announcements and maintenance reach visitors and players, and a search wai
 test("a client that is too old says so, and its update button loads one that plays", async ({ visit }) => {
   const player = await visit("ar", { as: await Friend.guest("سلمى") });
   const { page } = player;
-  // The first load gets the build as an earlier release would have numbered it.
+  // The first load gets the build as an earlier release would have numbered it. That release's file would have had
+  // another name, so this one must not be cached.
   await page.route(
     "**/assets/*.js",
     async (route) => {
       const response = await route.fetch();
-      await route.fulfill({ response, body: (await response.text()).replaceAll(`"${VERSION}"`, '"0.1.9"') });
+      const body = (await response.text()).replaceAll(`"${VERSION}"`, '"0.1.9"');
+      await route.fulfill({ contentType: "text/javascript", headers: { "cache-control": "no-store" }, body });
     },
     { times: 1 },
   );

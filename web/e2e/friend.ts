@@ -4,6 +4,7 @@ import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { newId } from "../src/api/id";
 import { AccountService } from "../src/gen/taheet/accounts/v1/accounts_pb";
+import { RecoveryService } from "../src/gen/taheet/accounts/v1/recovery_pb";
 import { SafetyService } from "../src/gen/taheet/accounts/v1/safety_pb";
 import { EconomyService } from "../src/gen/taheet/economy/v1/economy_pb";
 import type { MatchResult } from "../src/gen/taheet/game/v1/game_pb";
@@ -39,6 +40,7 @@ export class Friend {
   readonly lounges = createClient(LoungeService, this.transport);
   readonly matchmaking = createClient(MatchmakingService, this.transport);
   readonly ranking = createClient(RankingService, this.transport);
+  readonly recovery = createClient(RecoveryService, this.transport);
   readonly safety = createClient(SafetyService, this.transport);
   readonly tables = createClient(TableService, this.transport);
 
@@ -100,7 +102,7 @@ export class Friend {
     await this.tables.leaveRoom({ roomId });
   }
 
-  /** Whether the match's first card is this player's. */
+  /** Comes to the table, where the first deal waits for everyone, and says whether the first card is this player's. */
   async opens(roomId: string): Promise<boolean> {
     const enough = new AbortController();
     for await (const { snapshot, events } of this.tables.watchRoom({ roomId }, { signal: enough.signal })) {

@@ -161,7 +161,7 @@ test("a guest at a staked Lounge registers, joins, accepts a new stake and is fe
   await expect(player.text(lounge.waitForHost)).toBeVisible();
 
   await player.link(home.play).click();
-  await expect(player.link(concerns.inLounge)).toBeVisible();
+  await expect(player.link(concerns.inLounge)).toContainText(/غرفة \W?Omar/);
   await host.lounges.updateLounge({ loungeId, settings: { stake: 500n, seats: 13 } });
   await host.lounges.acceptStake({ loungeId, stake: 500n, stages: 1 });
   await player.link(concerns.stakeWaits).click();
@@ -173,6 +173,7 @@ test("a guest at a staked Lounge registers, joins, accepts a new stake and is fe
   await player.inspect("wallet-in-lounge");
   const roomId = await host.start(open);
   await expect(page).toHaveURL(`/room/${roomId}`);
+  await host.opens(roomId);
   await expect(player.hand).toHaveCount(26);
   await page.goBack();
   await expect(page.locator('.top a[href="/wallet"]')).toContainText("500");
@@ -185,7 +186,8 @@ test("a player who looks away from their table is told of their turn", async ({ 
   const open = await pair[0].open();
   await pair[1].join(open);
   const roomId = await pair[0].start(open);
-  const [opener, second] = (await pair[0].opens(roomId)) ? pair : [pair[1], pair[0]];
+  const [firstOpens] = await Promise.all(pair.map((each) => each.opens(roomId)));
+  const [opener, second] = firstOpens ? pair : [pair[1], pair[0]];
   const player = await visit("ar", { as: second });
   await player.page.goto("/leaderboard");
   await expect(player.link(home.inMatch)).toBeVisible();
@@ -221,8 +223,10 @@ test("a rematch is offered live, and can be withdrawn, accepted and declined", a
   await third.lounges.rematch({ loungeId });
   await expect(player.text(rematch.awaited)).toBeHidden();
   await player.button(lounge.start).click();
-  await expect(player.hand.first()).toBeVisible();
+  await expect(page).toHaveURL(/\/room\//);
   const roomId = page.url().split("/").at(-1) ?? "";
+  await third.opens(roomId);
+  await expect(player.hand.first()).toBeVisible();
   await page.goto("/");
   await Promise.all([me.play(roomId), third.play(roomId)]);
 

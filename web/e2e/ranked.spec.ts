@@ -1,9 +1,9 @@
 import { expect } from "@playwright/test";
 import { common } from "../src/words/common";
 import { lounge, practice, ranked, waysOn } from "../src/words/lobby";
-import { results } from "../src/words/table";
 import { board, matches, profile, purse } from "../src/words/records";
 import { replay } from "../src/words/replay";
+import { results } from "../src/words/table";
 import { Friend, playLounge } from "./friend";
 import { test } from "./visitor";
 

@@ -40,7 +40,8 @@ test("a replay's stages are told apart on a phone, and someone who made no move 
 
 for (const [language, viewport] of SCREEN_SIZES) {
   test(`the guide leads through the lesson to a table (${language})`, async ({ visit }) => {
-    const player = await visit(language, { viewport });
+    // At the real pace, because the suite's own stretches the time for reading a caption.
+    const player = await visit(language, { viewport, patient: true });
     const { page } = player;
     await page.goto("/guide");
     const several = page.locator("details").nth(4);
@@ -51,9 +52,13 @@ for (const [language, viewport] of SCREEN_SIZES) {
     await player.link(guide.watch).click();
     while (!(await player.text(lesson.taheet).isVisible())) await player.button(replay.next).click();
     await player.inspect("lesson");
+    const position = async () => Number(await player.field(replay.position).inputValue());
+    const before = await position();
     await player.button(replay.play).click();
-    await expect(player.text(lesson.next)).toBeVisible();
+    await expect.poll(position).toBeGreaterThan(before);
     await player.button(replay.pause).click();
+    await player.field(replay.position).fill(String(before + 1));
+    await expect(player.text(lesson.next)).toBeVisible();
     await player.field(replay.position).press("End");
     await expect(player.text(lesson.loses)).toBeVisible();
     await player.button(guide.tryIt).click();

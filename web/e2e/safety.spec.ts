@@ -18,6 +18,8 @@ const reportsOn = async ({ playerId }: Friend) => (await staff().moderation.list
 async function sendReport(player: Visitor, ground: Ground): Promise<void> {
   await player.field(grounds[ground]).check();
   await player.button(safety.send).click();
+  // The thanks for an earlier report may still be showing.
+  await expect(player.button(safety.send)).toBeHidden();
   await expect(player.text(safety.reported)).toBeVisible();
 }
 

@@ -62,6 +62,7 @@ test("a warning, a forced rename and a mute each say why, and leave a way on", a
   await expect(page.locator(".portrait")).toContainText("ليلى");
 
   const roomId = await other.start(open);
+  await other.opens(roomId);
   await expect(player.hand.first()).toBeVisible();
   const mute = await sanction(me, SanctionKind.MUTE, Ground.HARASSMENT, YEAR_MS);
   await expect(page.locator(".toast")).toHaveText(sanctions.muted.ar);

@@ -1,4 +1,4 @@
-// Starts one real `taheet up` for the whole suite, and lets a test kill a part of it.
+// Starts a real `taheet up` for the tests of one worker, and lets a test kill a part of it.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -51,6 +51,7 @@ export async function killWatchedWorkers(): Promise<number> {
   return killed;
 }
 
+/** Gives the function that stops it. */
 export default async function start() {
   const data = mkdtempSync(join(tmpdir(), "taheet-browser-"));
   process.env.TAHEET_TEST_DATA = data;

@@ -30,6 +30,7 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const skip = player.button(table.skip);
+  const calls = player.calls();
   // On some deals the player is among the last, and there is nothing to skip.
   await expect(async () => {
     await practise(player, self, { seats: 13, speed: Speed.RELAXED });
@@ -41,11 +42,7 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
     await skip.click({ timeout: 5000 });
   }).toPass();
   await expect(player.results).toBeVisible();
-  expect(
-    await player.page.evaluate(
-      () => performance.getEntriesByName(`${origin}/taheet.table.v1.TableService/SkipAhead`).length,
-    ),
-  ).toBe(1);
+  expect([...calls.overHttp, ...calls.overSocket].filter((name) => name === "SkipAhead")).toHaveLength(1);
   const rows = await player.results.locator("tbody tr").all();
   expect(rows).toHaveLength(13);
   for (const each of [...rows, player.button(results.again), player.link(results.replay)]) {
@@ -119,7 +116,7 @@ test("a lost connection covers no seat, and “I am back” takes the seat from 
   const lounge = await self.open({ seats: 2 });
   await other.join(lounge);
   const roomId = await self.start(lounge);
-  await other.opens(roomId);
+  await Promise.all([self.opens(roomId), other.opens(roomId)]);
   const player = await visit("ar", { as: self });
   const { page } = player;
   await page.goto(`/room/${roomId}`);

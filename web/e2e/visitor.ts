@@ -5,7 +5,7 @@ import { account } from "../src/words/account";
 import { common } from "../src/words/common";
 import { reasons } from "../src/words/reasons";
 import type { Friend } from "./friend";
-import { state } from "./system";
+import startSystem, { state } from "./system";
 
 export const PHONE = { width: 360, height: 720 };
 export const DESKTOP = { width: 1280, height: 800 };
@@ -50,6 +50,18 @@ export class Visitor {
   }
 
   cards = () => this.hand.evaluateAll((cards) => cards.map((card) => card.dataset.card));
+
+  /** The names of the RPCs that the page calls from now on, and how many sockets it opens. */
+  calls() {
+    const made = { overHttp: [] as string[], overSocket: [] as string[], sockets: 0 };
+    const note = (names: string[], text: string) => names.push(...(text.match(/(?<=\/taheet\.[\w.]+\/)\w+/) ?? []));
+    this.page.on("request", (request) => note(made.overHttp, request.url()));
+    this.page.on("websocket", (socket) => {
+      made.sockets++;
+      socket.on("framesent", ({ payload }) => note(made.overSocket, payload.toString()));
+    });
+    return made;
+  }
 
   async rename(name: string): Promise<void> {
     await this.page.goto("/settings");
@@ -180,7 +192,19 @@ interface Options {
   touch?: boolean;
 }
 
-export const test = base.extend<{ visit(language: Language, options?: Options): Promise<Visitor> }>({
+export const test = base.extend<
+  { visit(language: Language, options?: Options): Promise<Visitor> },
+  { system: undefined }
+>({
+  system: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const stop = await startSystem();
+      await use(undefined);
+      await stop();
+    },
+    { scope: "worker", auto: true, timeout: 480_000 },
+  ],
   visit: async ({ browser }, use) => {
     const faults: string[] = [];
     await use(async (language, { viewport = PHONE, patient = false, as, through, touch } = {}) => {

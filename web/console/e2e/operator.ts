@@ -33,27 +33,6 @@ export class Operator extends Visitor {
     await this.page.getByRole("navigation").getByRole("link", this.exactly(section)).click();
   }
 
-  // TEMP-BEGIN
-  override async inspect(name: string): Promise<void> {
-    await super.inspect(name);
-    const { page } = this;
-    if (!process.env.CONSOLE_SHOTS) return;
-    const other = this.language === "ar" ? "en" : "ar";
-    for (const each of [other, this.language]) {
-      await page.evaluate((l) => {
-        localStorage.setItem("taheet.language", JSON.stringify(l));
-        dispatchEvent(new StorageEvent("storage", { key: "taheet.language" }));
-      }, each);
-      await page.setViewportSize(each === "ar" ? PHONE : DESKTOP);
-      await page.waitForTimeout(200);
-      await page.screenshot({
-        path: `${process.env.CONSOLE_SHOTS}/${each}-${name}.png`,
-        fullPage: !(await this.dialog.count()),
-      });
-    }
-  }
-  // TEMP-END
-
   async search(text: string): Promise<void> {
     await this.field(players.searchBy).fill(text);
     await this.page.keyboard.press("Enter");

@@ -2,22 +2,23 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
-import { Friend, playLounge } from "../../e2e/friend";
+import { Friend, PASSWORD, playLounge } from "../../e2e/friend";
+import { mailedLink } from "../../e2e/mail";
 import { staff } from "../../e2e/staff";
 import { dataFolder } from "../../e2e/system";
 import { newId } from "../../src/api/id";
 import { refusalOf } from "../../src/api/refusal";
 import { Ground, SanctionKind } from "../../src/gen/taheet/accounts/v1/accounts_pb";
+import { ReportOutcome } from "../../src/gen/taheet/accounts/v1/moderation_pb";
 import { ReportKind } from "../../src/gen/taheet/accounts/v1/safety_pb";
 import { Outcome } from "../../src/gen/taheet/game/v1/game_pb";
 import { Choice, EvidenceSchema, Ground as FlagGround } from "../../src/gen/taheet/table/v1/fair_play_pb";
-import { deviceWords } from "../../src/words/account";
 import { common } from "../../src/words/common";
 import { grounds } from "../../src/words/conduct";
 import { replay } from "../../src/words/replay";
 import { calls } from "../words/calls";
 import { acting, lists } from "../words/frame";
-import { flags, penalties, reports } from "../words/moderation";
+import { flags, penalties, reportOutcomes, reports } from "../words/moderation";
 import { players } from "../words/players";
 import { rooms } from "../words/service";
 import { log } from "../words/staff";
@@ -92,17 +93,25 @@ test("support finds a player, pays once whatever the network does, and exports t
   expect((await host.ranking.getProfile({})).takenOffBoard).toBe(false);
   await admin.tab(players.ratings);
   await expect(admin.text(players.noRatings)).toBeVisible();
-  await admin.tab(deviceWords.title);
-  await expect(admin.panel(deviceWords.title).locator("tbody tr")).toHaveCount(1);
+  await admin.tab(players.devices);
+  await expect(admin.panel(players.devices).locator("tbody tr")).toHaveCount(1);
   await admin.tab(log.title);
-  await expect(admin.row("Refused: ").first()).toContainText("NOT_ENOUGH_COINS");
+  await admin.panel(log.actions).getByRole("combobox").selectOption({ label: calls.TakeBackCoins.en });
+  await expect(admin.page.locator("tbody tr")).toHaveText([/Done/, /Refused: .NOT_ENOUGH_COINS/]);
 });
 
-test("a player's data is exported, and erased only after their code is typed", async ({ operate }) => {
+test("a player is found by each of their handles, exported, and erased only after their code is typed", async ({
+  operate,
+}) => {
   const player = await Friend.registered("Widad");
   const code = (await player.accounts.getMe({})).account?.playerCode ?? "";
+  await player.recovery.setEmail({ email: "widad@example.org", password: PASSWORD });
+  await player.recovery.verifyEmail({ token: (await mailedLink("widad@example.org", "verify")).split("#token=")[1] });
   const admin = await operate("en");
-  await admin.search(code.toLowerCase());
+  for (const handle of [player.playerId, player.username, "Widad@example.org", code.toLowerCase()]) {
+    await admin.search(handle);
+    await expect(admin.page.getByRole("region", { name: handle }).locator("tbody tr")).toContainText([code]);
+  }
   await admin.row("Widad").getByRole("link").click();
   expect(await admin.saved(() => admin.act(calls.ExportPlayer))).toContain(player.username);
   await admin.begin(calls.ErasePlayer, [[players.typeCode, "AAAAA-AAAAA"]]);
@@ -162,6 +171,35 @@ test("a moderator on a phone follows a report to each sanction, and lifts a ban"
   await admin.inspect("sanctions");
   await admin.act(penalties.lift, [], admin.row("مضايقة متكررة"));
   await signIn();
+});
+
+test("a report is dismissed, a rating's history is shown, and a ban lasts as many days as were typed", async ({
+  operate,
+}) => {
+  const [player, ...rivals] = await Promise.all([Friend.guest("Maha"), ...["Ali", "Badr", "Dima"].map(Friend.guest)]);
+  const { playerId } = player;
+  await Promise.all([player, ...rivals].map(async (each) => each.play(await each.queue("quick"))));
+  await expect.poll(async () => (await player.ranking.getProfile({})).rating?.stages).toBe(1);
+  const rating = (await player.ranking.getProfile({})).rating?.value ?? 0;
+  await partner.safety.report({ kind: ReportKind.PLAYER, playerId, ground: Ground.CHEATING, comment: "=2+2" });
+  const admin = await operate("en", `/players/${playerId}?tab=reports`);
+  await admin.act(reports.dismiss);
+  await expect(admin.row("=2+2")).toContainText(reportOutcomes[ReportOutcome.DISMISSED].en);
+  expect(await admin.csv()).toContain(`"'=2+2"`);
+  expect((await staff().moderation.listReports({ playerId })).reports).toMatchObject([
+    { outcome: ReportOutcome.DISMISSED },
+  ]);
+
+  await admin.tab(players.ratings);
+  await expect(admin.panel(players.ratings).locator("tbody tr")).toContainText([
+    Math.round(rating).toLocaleString("en"),
+  ]);
+  await admin.act(penalties.ban, [[penalties.howMany, "7"]]);
+  const { metadata } = await Friend.resume(player.storage()[0]?.value ?? "").then(
+    () => refusalOf(undefined),
+    refusalOf,
+  );
+  expect((Number(metadata.until_ms) - Date.now()) / 86_400_000).toBeCloseTo(7, 1);
 });
 
 /** The detector needs more matches than this suite has time for, so the flag is put in its store. */

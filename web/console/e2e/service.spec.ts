@@ -60,7 +60,7 @@ test("each setting reaches players with no restart", async ({ operate }) => {
   await expect(admin.text(acting.notAccepted)).toContainText(settings.versionOrNone.en);
   await admin.fill([[settings.versionOrNone, "٠.١"]]);
   await admin.finish();
-  expect((await bulletin()).minimumClientVersion).toBe("0.1");
+  await expect.poll(async () => (await bulletin()).minimumClientVersion).toBe("0.1");
 
   await admin.act(settings.change, [[common.coins, "321"]], admin.panel(purse.bonus));
   await expect.poll(async () => (await player.economy.getWallet({})).dailyBonus?.coins).toBe(321n);
@@ -97,13 +97,13 @@ test("an announcement and a filtered word take effect, and are taken back", asyn
   await admin.inspect("announce");
   await admin.finish();
   await admin.act(lists.edit, [[announcements.english, "Eid cup <b>tonight</b>"]]);
-  expect((await bulletin()).announcements).toMatchObject([
-    { arabic: "بطولة العيد الليلة", english: "Eid cup <b>tonight</b>" },
-  ]);
+  await expect
+    .poll(async () => (await bulletin()).announcements)
+    .toMatchObject([{ arabic: "بطولة العيد الليلة", english: "Eid cup <b>tonight</b>" }]);
   await expect(admin.row("<b>tonight</b>")).toContainText(announcements.showing.ar);
   await admin.inspect("announcements");
   await admin.act(lists.remove);
-  expect((await bulletin()).announcements).toEqual([]);
+  await expect.poll(async () => (await bulletin()).announcements).toEqual([]);
 
   await admin.open(filter.title);
   await admin.act(filter.add, [[filter.word, "zorblat"]]);
