@@ -1,6 +1,7 @@
 // Coins and accounts can stand between a player and a stake. Each such obstacle comes with something to press.
 
 import { newId } from "../api/id";
+import { serverTimeKnown } from "../api/serverTime";
 import { economy } from "../api/services";
 import { isRegistered } from "../api/session";
 import { countdown, signed } from "../language/format";
@@ -44,7 +45,9 @@ export function ClaimBonus({ coins, text = purse.claim }: { coins: bigint; text?
 }
 
 export function TimeLeft({ until, text }: { until: bigint; text(values: { time: string }): string }) {
-  return <small>{text({ time: countdown(Number(until) - useServerNow(500)) })}</small>;
+  const now = useServerNow(500);
+  // The wallet's answer can come before the stream's first message, which brings the time.
+  return <small>{serverTimeKnown.value && text({ time: countdown(Number(until) - now) })}</small>;
 }
 
 export function FreePlay() {

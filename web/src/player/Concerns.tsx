@@ -4,6 +4,7 @@ import { Search, type Spade, Swords, Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { networkSilent } from "../api/outage";
+import { serverTimeKnown } from "../api/serverTime";
 import { matchmaking } from "../api/services";
 import { maintenance } from "../bulletin/current";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
@@ -56,7 +57,8 @@ export function searchText({ state }: Ticket): string {
 }
 
 export function Waited({ ticket }: { ticket: Ticket }) {
-  return <>{clock(useServerNow(250) - Number(ticket.createdAtMs))}</>;
+  const now = useServerNow(250);
+  return <>{serverTimeKnown.value && clock(now - Number(ticket.createdAtMs))}</>;
 }
 
 export function CancelSearch({ ticket: { ticketId, state } }: { ticket: Ticket }) {
