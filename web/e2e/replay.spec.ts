@@ -43,6 +43,7 @@ for (const [language, viewport] of SCREEN_SIZES) {
     // At the real pace, because the suite's own stretches the time for reading a caption.
     const player = await visit(language, { viewport, patient: true });
     const { page } = player;
+    await page.emulateMedia({ reducedMotion: "reduce" });
     await page.goto("/guide");
     const several = page.locator("details").nth(4);
     await several.locator("summary").click();

@@ -15,7 +15,9 @@ import { test } from "./browser";
 
 const both = (text: string) => ({ en: text, ar: text });
 
-test("a first visitor plays a Practice match through a reload, and opens its replay", async ({ person }) => {
+test("a first visitor plays a Practice match over the socket and through a reload, and opens its replay", async ({
+  person,
+}) => {
   await person.arrive("ar", "/");
   await person.find("button", home.playNow);
   await person.inspect("home");
@@ -27,6 +29,11 @@ test("a first visitor plays a Practice match through a reload, and opens its rep
   await person.driver.navigate().refresh();
   while (await person.play());
   expect(await person.count(".match-over tbody tr")).toBe(4);
+  const fetched = await person.driver.executeScript<string[]>(() =>
+    performance.getEntriesByType("resource").map(({ name }) => name),
+  );
+  expect(fetched.join(), "the script came over HTTP").toContain("/assets/");
+  expect(fetched.join(), "the cards went over the socket").not.toContain("/PlayCard");
   await person.inspect("result");
   await person.press(results.replay);
   await person.find("main", replay.verified);
