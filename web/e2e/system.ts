@@ -25,10 +25,11 @@ const SETTINGS = {
   TAHEET_BOARD_OPPONENTS: "1",
   TAHEET_PROVISIONAL_STAGES: "1",
   TAHEET_ESTABLISHED_HOURS: "0",
-  // No clock may run out, and no match be refused, only because the machine is busy.
+  // No clock may run out, no seat be lost and no match be refused, only because the machine is busy.
   TAHEET_NORMAL_TURN_SECONDS: "600",
   TAHEET_FAST_TURN_SECONDS: "600",
   TAHEET_REQUEST_SECONDS: "600",
+  TAHEET_LOUNGE_ABSENCE_SECONDS: "600",
   TAHEET_OVERLOAD_LAG_SECONDS: "30",
   // Long enough that a card played after a worker's death is sure to wait for the takeover.
   TAHEET_LEASE_SECONDS: "8",

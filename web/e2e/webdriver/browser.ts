@@ -45,12 +45,12 @@ export class Browser {
         (each) => each.getClientRects().length && new RegExp(source).test(each.ariaLabel ?? each.textContent),
       );
     const source = words ? pattern(words[this.language]).source : "";
-    return this.driver.wait(
-      () => this.driver.executeScript<WebElement>(search, selector, source),
-      PATIENCE_MS,
-      `nothing is ${selector} /${source}/`,
-      100,
-    );
+    return this.driver
+      .wait(() => this.driver.executeScript<WebElement>(search, selector, source), PATIENCE_MS, undefined, 100)
+      .catch(async (cause) => {
+        const seen = await this.driver.executeScript("return location.href + ': ' + document.body.innerText");
+        throw new Error(`nothing is ${selector} /${source}/ in ${seen}`, { cause });
+      });
   }
 
   /** WebDriver refuses a click on a control that something covers. */
