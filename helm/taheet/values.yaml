@@ -194,7 +194,7 @@ pods:
   # How long a new pod is ready before an old one stops. Callers find replicas through DNS, so keep this no lower
   # than the time for which the cluster's DNS caches an answer.
   minReadySeconds: 30
-  # Loosen these for slow nodes. A bundled store takes any figure here that is above its own.
+  # Loosen these for slow nodes. A bundled store takes any figure that you raise above its own, and restarts for it.
   probes:
     startup: {periodSeconds: 1, timeoutSeconds: 3, failureThreshold: 120}
     readiness: {periodSeconds: 3, timeoutSeconds: 5, failureThreshold: 3}

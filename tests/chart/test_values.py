@@ -6,7 +6,17 @@ import json
 import pytest
 import yaml
 from tests.chart.programs import conda_program, run
-from tests.chart.rendering import CHART, COMPONENT, PRODUCTION, ROOT, released, render, template
+from tests.chart.rendering import (
+    CHART,
+    COMPONENT,
+    PRODUCTION,
+    ROOT,
+    Objects,
+    load_all,
+    released,
+    render,
+    template,
+)
 
 from taheet_accounts.settings import AccountsSettings
 from taheet_launcher.services import SERVICES
@@ -225,6 +235,20 @@ def test_a_service_has_probes_resources_a_budget_a_spread_and_time_to_drain(obje
     ]
     drain = sum(int(variables(pod)[f"TAHEET_DRAIN_{name}"]) for name in ("SECONDS", "DELAY_SECONDS"))
     assert pod["spec"]["terminationGracePeriodSeconds"] >= drain + 10
+
+
+def test_an_upgrade_from_the_release_does_not_restart_the_bundled_database(tmp_path):
+    old_chart = released(tmp_path, "helm/taheet")
+    before = run(conda_program("helm"), "template", "taheet", old_chart, "--namespace", "taheet").stdout
+    assert render().pod("postgresql") == Objects(load_all(before)).pod("postgresql")
+
+
+def test_a_bundled_store_takes_the_probe_figures_that_are_raised_above_its_own():
+    liveness = {"periodSeconds": 15, "timeoutSeconds": 1, "failureThreshold": 6}
+    objects = render({"pods": {"probes": {"liveness": liveness}}})
+    for store, expected in {"postgresql": [15, 5, 12], "nats": [20, 5, 6]}.items():
+        probe = objects.pod(store)["spec"]["containers"][0]["livenessProbe"]
+        assert [probe[key] for key in liveness] == expected
 
 
 @pytest.mark.parametrize("service", SERVICES)

@@ -153,10 +153,16 @@ annotations:
 {{- toJson $sidecars }}
 {{- end }}
 
-{{/* (root, probe, period, failures): a bundled store's timing, which `pods.probes` can only loosen. */}}
+{{/*
+(root, probe, period, failures): a bundled store's timing, which `pods.probes` can only loosen. A figure that is left
+at its default counts for nothing here, or upgrading from 0.1.0 would change the database's pod and so restart it.
+*/}}
 {{- define "taheet.storeProbe" -}}
-{{- $asked := get (first .).Values.pods.probes (index . 1) -}}
-periodSeconds: {{ max $asked.periodSeconds (index . 2) }}
-timeoutSeconds: {{ max $asked.timeoutSeconds 5 }}
-failureThreshold: {{ max $asked.failureThreshold (index . 3) }}
+{{- $asked := get (first .).Values.pods.probes (index . 1) }}
+{{- $usual := get ((first .).Files.Get "files/defaults.json" | fromJson).pods.probes (index . 1) }}
+{{- $timing := dict "periodSeconds" (index . 2) "timeoutSeconds" 5 "failureThreshold" (index . 3) }}
+{{- range $key, $own := $timing }}
+{{- if gt (int (get $asked $key)) (int (get $usual $key)) }}{{ $_ := set $timing $key (max (get $asked $key) $own) }}{{ end }}
+{{- end }}
+{{- toYaml $timing }}
 {{- end }}

@@ -15,7 +15,9 @@ def run(release: Release, outcome: Outcome) -> None:
     outcome.figures["released_seconds_to_ready"] = times_to_ready(release)
     with people_at(release.entrance()) as people, tables_playing(release, outcome) as tables:
         dealt_by_released = _begin_match(people)
+        database = _database_pods(release)
         release.deploy("upgrade", checkout())
+        expect(_database_pods(release) == database, "the upgrade restarted PostgreSQL")
         expect(release.runs(checkout()), "some pods still run the released image")
         tables.play_on("after the upgrade")
         complete(dealt_by_released.finish(outcome))
@@ -29,6 +31,10 @@ def run(release: Release, outcome: Outcome) -> None:
         tables.play_on("after the rollback")
         complete(dealt_by_checkout.finish(outcome))
         say("A staked match that this checkout dealt is finished and paid")
+
+
+def _database_pods(release: Release) -> list[str]:
+    return [pod["metadata"]["uid"] for pod in release.namespace.pods("postgresql")]
 
 
 def _begin_match(people: People) -> Match:
