@@ -49,12 +49,12 @@ def _test_emulated_cluster(options: argparse.Namespace) -> dict[str, Any]:
     expect(not given, "--namespace, --push-to and --ingress-address go with --use-kubeconfig")
     lifecycle.start(outlive_us=False)
     try:
+        sizes = {source.name: trees.taheet(source).megabytes() for source in (checkout(), released())}
         command = lifecycle.inside(*OURSELVES, *sys.argv[1:], "--use-kubeconfig", "--namespace=taheet")
         output = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout
     finally:
         lifecycle.stop()
     expect(output, f"the suite ended with no result: see {LOGS}")
-    sizes = {source.name: trees.taheet(source).megabytes() for source in (checkout(), released())}
     return {
         **json.loads(output),
         "image_megabytes": sizes | {"base": trees.from_packages("python").megabytes()},
