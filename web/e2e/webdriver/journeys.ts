@@ -1,6 +1,7 @@
 // The main journeys, in Firefox and in WebKit.
 
 import { expect } from "@playwright/test";
+import { Key } from "selenium-webdriver";
 import { newId } from "../../src/api/id";
 import { Speed } from "../../src/gen/taheet/game/v1/game_pb";
 import { account } from "../../src/words/account";
@@ -81,7 +82,7 @@ test("a guest registers for a staked Lounge, is signed out from elsewhere, and s
   await person.find("h1", signIn.ended);
   await person.press(signIn.action);
   await person.type(account.username, username);
-  await person.type(account.password, `${PASSWORD}\n`);
+  await person.type(account.password, PASSWORD + Key.ENTER);
   await person.find("p", lounge.waitForHost);
 });
 
