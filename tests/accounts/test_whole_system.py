@@ -117,6 +117,9 @@ async def test_a_banned_player_takes_their_data_and_leaves_no_name_in_any_store(
             (TITLE, False),
         ]
 
+        (file,) = [each async for each in player.safety.export()]
+        assert [each for each in TRACES if each not in file.content.decode()] == []
+
         async def sanction(kind):
             request = pb.GiveSanctionRequest(player_id=player_id, kind=kind, reason="Threw a match")
             await operator.call(request, pb.GiveSanctionResponse)
@@ -143,7 +146,8 @@ async def test_a_banned_player_takes_their_data_and_leaves_no_name_in_any_store(
             "history",
         ]
         assert room_id in str(export["services"]["history"]) and any(export["services"]["economy"].values())
-        assert [each for each in TRACES if each not in file.content.decode()] == []
+        # The ban takes the title down.
+        assert {each for each in TRACES if each not in file.content.decode()} <= {TITLE}
         assert "Witness" not in file.content.decode() and "cheats" not in file.content.decode()
         request = pb.ExportPlayerRequest(player_id=player_id, reason="Asked by mail")
         by_operator = json.loads((await operator.call(request, pb.ExportPlayerResponse)).file.content)
