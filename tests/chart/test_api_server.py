@@ -76,7 +76,10 @@ def running_server(tmp_path_factory):
 def server(running_server):
     yield running_server
     running_server.helm("uninstall", "taheet", "--ignore-not-found")
-    running_server.kubectl("delete", "secrets", "--all")
+    # No controller is here to let go of a claim.
+    for claim in running_server.kubectl("get", "pvc", "--output=name").stdout.split():
+        running_server.kubectl("patch", claim, "--patch", '{"metadata": {"finalizers": null}}')
+    running_server.kubectl("delete", "secrets,pvc", "--all")
 
 
 def images(server):
