@@ -4,6 +4,7 @@ They are judged with all hands face up, since partners tell each other their car
 and hurts by accident all the time, so one choice means nothing: only rates do.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from operator import attrgetter
@@ -18,6 +19,9 @@ from taheet_rules import SUIT_BITS, Card, Stage, highest, next_holder
 
 #: Later plays of a stage are left out. That bounds the work, and they mostly go round in circles.
 MOST_PLAYS = 200
+#: Of the chances to feed one seat in a stage, the first so many count. Whoever keeps leading one suit feeds
+#: the same seat every time, and that is one habit and not many choices.
+MOST_FEEDS = 3
 
 _rank = attrgetter("rank")
 
@@ -75,6 +79,7 @@ def choices_in(match: Match, lines: Iterable[str]) -> Iterator[list[Choice]]:
     people = {seat for seat, sitter in enumerate(match.terms.seats) if sitter.bot is None}
     # Each pair of neighbours counts once in a stage, as asked or not.
     requests: dict[tuple[int, int], Choice] = {}
+    feeds: Counter[tuple[int, int, int]] = Counter()
     for line in lines:
         command, after_ms = journal.read_line(line)
         stage, when, found = match.stage, (match.stage_number, match.turn), []
@@ -85,7 +90,12 @@ def choices_in(match: Match, lines: Iterable[str]) -> Iterator[list[Choice]]:
         elif isinstance(command, do.PlayCard) and stage and stage.plays < MOST_PLAYS:
             seat = command.seat
             if command.mover is do.Mover.PLAYER and seat in people:
-                found = _card_choices(stage, seat, command.card, when)
+                for choice in _card_choices(stage, seat, command.card, when):
+                    if choice.position.kind is Kind.FEED:
+                        feeds[choice.stage, seat, choice.other] += 1
+                        if feeds[choice.stage, seat, choice.other] > MOST_FEEDS:
+                            continue
+                    found.append(choice)
                 for other in _askable(stage, seat):
                     requests.setdefault((seat, other), Choice(seat, other, _REQUEST, False, *when))
         if match.phase is not Phase.PLAYING:

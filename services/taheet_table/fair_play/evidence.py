@@ -21,7 +21,7 @@ BREADTHS = (0.25, 0.8)
 GUESS_WEIGHT = 2
 LIKE_WEIGHT = 6
 #: With fewer choices than this against others in broadly like positions, there is nothing to compare with.
-FEWEST_WITH_OTHERS = 10
+FEWEST_WITH_OTHERS = 20
 #: A rate is never taken to be surer than this many choices make it, since like positions still differ.
 SUREST = 300
 
