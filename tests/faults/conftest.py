@@ -23,6 +23,7 @@ SETTINGS = {
         [{"id": "duel", "seats": 2, "stake": STAKE, "stages": 1, "speed": "relaxed"}]
     ),
     "TAHEET_BOTS_AFTER_SECONDS": "600",
+    "TAHEET_BOARD_OPPONENTS": "0",
     "TAHEET_CATCH_UP_SECONDS": "1",
     "TAHEET_PAUSE_SCALE": "0",
     # No clock may run out, and no match be turned away, because the machine is busy.
