@@ -6,14 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_platform.postgres_url import UnusableDatabase as UnusableDatabase
 from taheet_platform.refusals import Refusal
+from taheet_platform.sqlite import sqlite_engine
 
 # SQLite numbers rows by itself only in a column whose type is spelled INTEGER.
 SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
@@ -97,7 +97,7 @@ class Database:
             self.engine = postgres_engine(Connector(url, password, statement_seconds), session, options)
             self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         elif separator and scheme.partition("+")[0] == "sqlite" and rest.startswith("/") and rest[1:]:
-            self.engine = self._reader = _sqlite_engine(Path(rest[1:]), options)
+            self.engine = self._reader = sqlite_engine(Path(rest[1:]), options)
         else:
             raise UnusableDatabase("the database URL must be sqlite:///PATH or postgresql://USER@HOST/NAME")
         # Writers of one process queue here, because SQLite's own way to wait is to sleep and look again.
@@ -167,21 +167,3 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
-
-
-def _sqlite_engine(path: Path, options: dict[str, Any]) -> AsyncEngine:
-    engine = create_async_engine(
-        sa.URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"isolation_level": None, "timeout": 5},
-        **options,
-    )
-
-    @sa.event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        cursor = connection.cursor()
-        # FULL syncs the log at every commit, so what was acknowledged survives a power cut.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
-
-    return engine
