@@ -7,8 +7,8 @@ from collections.abc import AsyncGenerator
 from taheet_client.channel import Channel, new_id
 from taheet_client.choices import BotLevel, Speed, level_value, speed_value
 from taheet_client.refusals import Code, Refused
-from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
 from taheet_proto.matchmaking.v1 import maintenance_pb2, reason_pb2
+from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
 
 _UNDECIDED = (pb.TICKET_STATE_WAITING, pb.TICKET_STATE_MATCHED)
 

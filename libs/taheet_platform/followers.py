@@ -13,8 +13,6 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import sqlalchemy as sa
-
 from taheet_platform import metrics
 from taheet_platform.consumers import Subscription
 from taheet_platform.event_tables import FEED_CURSORS
@@ -70,6 +68,11 @@ class Follower:
         self._name = name
         # A row of its own, because release 0.1.0 sends the cursor's row to the publisher as it is.
         self._mark = f"{name} mark"
+        self._cursors = FEED_CURSORS.select().where(FEED_CURSORS.c.subject.in_([name, self._mark]))
+        adding = service.database.insert(FEED_CURSORS)
+        self._put_cursor = adding.on_conflict_do_update(
+            index_elements=["subject"], set_={"cursor": adding.excluded.cursor}
+        )
         self._read_after = read_after
         self._appliers = appliers
         self._reading = asyncio.Lock()
@@ -115,23 +118,17 @@ class Follower:
         return Position(number)
 
     async def _load(self) -> Position:
-        query = sa.select(FEED_CURSORS).where(FEED_CURSORS.c.subject.in_([self._name, self._mark]))
         async with self._database.read() as connection:
-            stored = {row.subject: row.cursor for row in await connection.execute(query)}
+            stored = {row.subject: row.cursor for row in await connection.execute(self._cursors)}
         number = int(stored.get(self._name) or 0)
         marked = Position(*json.loads(stored.get(self._mark, "[0]")))
         return marked if marked.number == number else Position(number)
 
     async def _save(self, position: Position) -> None:
         rows = {self._name: str(position.number), self._mark: json.dumps(position)}
-        adding = self._database.insert(FEED_CURSORS).values(
-            [{"subject": subject, "cursor": cursor} for subject, cursor in rows.items()]
-        )
         async with self._database.write() as connection:
             await connection.execute(
-                adding.on_conflict_do_update(
-                    index_elements=["subject"], set_={"cursor": adding.excluded.cursor}
-                )
+                self._put_cursor, [{"subject": subject, "cursor": cursor} for subject, cursor in rows.items()]
             )
 
 

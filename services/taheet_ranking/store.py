@@ -9,9 +9,11 @@ from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, fields
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_platform.database import Database
@@ -27,11 +29,36 @@ from taheet_ranking.track_record import TrackRecord
 AnyRow = Row[*tuple[Any, ...]]
 
 _FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version", "off_board_action_id")
+_WRITE_PLAYER = update(players).where(players.c.player_id == bindparam("key"))
+_RATINGS_OF = select(ratings).where(ratings.c.player_id.in_(bindparam("ids", expanding=True)))
+
+
+class _Upserts:
+    """Made once for each engine, since making one costs more than running it."""
+
+    def __init__(self, is_postgres: bool) -> None:
+        add: Any = postgresql.insert if is_postgres else sqlite.insert
+        self.claim_match = add(matches).on_conflict_do_nothing().returning(matches.c.room_id)
+        # An upsert locks a row that does not exist yet as surely as one that does.
+        self.lock_player = (
+            add(players)
+            .on_conflict_do_update(index_elements=["player_id"], set_={"deleted": players.c.deleted})
+            .returning(players)
+        )
+        adding = add(ratings)
+        values = {name: adding.excluded[name] for name in _rating_row(SeasonRating())}
+        self.put_rating = adding.on_conflict_do_update(index_elements=["player_id", "season"], set_=values)
+        adding = add(board_counts)
+        total = {"players": board_counts.c.players + adding.excluded.players}
+        self.count_on_board = adding.on_conflict_do_update(index_elements=["season", "rating"], set_=total)
+
+
+_upserts = cache(_Upserts)
 
 
 class Transaction:
     def __init__(self, database: Database, connection: AsyncConnection) -> None:
-        self._insert = database.insert
+        self._upserts = _upserts(database.is_postgres)
         self._connection = connection
 
     async def claim_matches(self, batch: Iterable[Match]) -> list[Match]:
@@ -41,8 +68,8 @@ class Transaction:
             {"room_id": room_id, "kind": match.counted_as, "finished_at_ms": match.finished_at_ms}
             for room_id, match in sorted(by_room.items())
         ]
-        claiming = self._insert(matches).on_conflict_do_nothing().returning(matches.c.room_id)
-        return [by_room[room_id] for room_id in await self._connection.scalars(claiming, rows)]
+        claimed = await self._connection.scalars(self._upserts.claim_match, rows)
+        return [by_room[room_id] for room_id in claimed]
 
     @asynccontextmanager
     async def players(self, player_ids: Iterable[str]) -> AsyncIterator[dict[str, Player]]:
@@ -51,16 +78,12 @@ class Transaction:
         if not blanks:
             yield {}
             return
-        # An upsert locks a row that does not exist yet as surely as one that does.
-        locking = self._insert(players).on_conflict_do_update(
-            index_elements=["player_id"], set_={"deleted": players.c.deleted}
-        )
-        rows = await self._connection.execute(locking.returning(players), blanks)
+        rows = await self._connection.execute(self._upserts.lock_player, blanks)
         found = await _whole(self._connection, rows.all())
         before = {player_id: dict(player.ratings) for player_id, player in found.items()}
         yield found
         await self._connection.execute(
-            update(players).where(players.c.player_id == bindparam("key")),
+            _WRITE_PLAYER,
             [{"key": player_id, **_player_row(player)} for player_id, player in found.items()],
         )
         await self._write_ratings(found, before)
@@ -81,20 +104,14 @@ class Transaction:
                     moves[season, new.skill.rating] += new.on_board
                     rows.append({"player_id": player_id, "season": season, **_rating_row(new)})
         if rows:
-            adding = self._insert(ratings)
-            values = {name: adding.excluded[name] for name in _rating_row(SeasonRating())}
-            replacing = adding.on_conflict_do_update(index_elements=["player_id", "season"], set_=values)
-            await self._connection.execute(replacing, rows)
+            await self._connection.execute(self._upserts.put_rating, rows)
         counts = [
             {"season": season, "rating": rating, "players": moved}
             for (season, rating), moved in sorted(moves.items())
             if moved
         ]
         if counts:
-            adding = self._insert(board_counts)
-            total = {"players": board_counts.c.players + adding.excluded.players}
-            counting = adding.on_conflict_do_update(index_elements=["season", "rating"], set_=total)
-            await self._connection.execute(counting, counts)
+            await self._connection.execute(self._upserts.count_on_board, counts)
 
 
 @asynccontextmanager
@@ -132,7 +149,7 @@ async def read_match_changes(connection: AsyncConnection, room_id: str) -> list[
 
 async def _whole(connection: AsyncConnection, rows: Sequence[AnyRow]) -> dict[str, Player]:
     found = {row.player_id: _player(row) for row in rows}
-    for row in await connection.execute(select(ratings).where(ratings.c.player_id.in_(found))):
+    for row in await connection.execute(_RATINGS_OF, {"ids": [*found]}):
         found[row.player_id].ratings[row.season] = SeasonRating(
             Skill(row.mu, row.sigma), row.stages, row.on_board
         )
