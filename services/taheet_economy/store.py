@@ -8,9 +8,11 @@ exist yet as surely as one that does, and it returns the row as the last committ
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Row, Table, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import Executable, Row, Table, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_economy.escrow import Escrow, State, Terms
@@ -88,19 +90,30 @@ class Transaction:
     async def _lock(self, table: Table, blanks: list[dict[str, Any]]) -> Sequence[AnyRow]:
         if not blanks:
             return []
-        (key,) = table.primary_key
-        adding = self._insert(table)
-        locking = adding.on_conflict_do_update(
-            index_elements=[key], set_={key.name: adding.excluded[key.name]}
-        )
-        return (await self._connection.execute(locking.returning(table), blanks)).all()
+        locking = _locking(table, self._connection.dialect.name)
+        return (await self._connection.execute(locking, blanks)).all()
 
     async def _update(self, table: Table, rows: list[dict[str, Any]]) -> None:
         (key,) = table.primary_key
         for row in rows:
             row["key"] = row.pop(key.name)
         if rows:
-            await self._connection.execute(update(table).where(key == bindparam("key")), rows)
+            await self._connection.execute(_updating(table), rows)
+
+
+@cache
+def _locking(table: Table, dialect: str) -> Executable:
+    """Kept, since making such a statement costs more than running it."""
+    (key,) = table.primary_key
+    adding = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    locking = adding.on_conflict_do_update(index_elements=[key], set_={key.name: adding.excluded[key.name]})
+    return locking.returning(table)
+
+
+@cache
+def _updating(table: Table) -> Executable:
+    (key,) = table.primary_key
+    return update(table).where(key == bindparam("key"))
 
 
 @asynccontextmanager
