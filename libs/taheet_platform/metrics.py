@@ -38,6 +38,8 @@ CONSUMER_LAG = Histogram(
     buckets=(0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300),
 )
 NOTICES = Counter("taheet_notices_total", "Notices for players, by outcome (sent, dropped).", ["outcome"])
+NOTICES.labels("sent")
+NOTICES.labels("dropped")
 FEED_REWINDS = Counter(
     "taheet_feed_rewinds_total", "Times that a publisher's list had changed and was read again.", ["subject"]
 )

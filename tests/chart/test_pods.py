@@ -33,7 +33,7 @@ from taheet_launcher.postgres import LocalPostgres, run_sql
 from taheet_launcher.probes import get, wait_until
 from taheet_launcher.services import SERVICES
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.slow, pytest.mark.image, pytest.mark.timeout(900)]
 
 UNCHECKED_HASH = 0b01
 BACKUP = {"backup": {"enabled": True}}

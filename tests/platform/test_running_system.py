@@ -30,7 +30,7 @@ async def test_all_work_comes_back_after_every_connection_to_postgresql_goes_sil
         settings = SETTINGS | {"TAHEET_DATABASE_STATEMENT_SECONDS": "3"}
         system = await asyncio.to_thread(start_system, database_url=url, settings=settings)
         stack.push_async_callback(asyncio.to_thread, system.stop)
-        world = World(system, None, stack)
+        world = World(system, None, stack, "auto")
         stack.push_async_callback(world.workers.aclose)
         running = await world.ranked()
         await running.play(2)

@@ -54,6 +54,7 @@ class _Part:
         peer = service.peer(owner)
         method = getattr(stub(peer.channel), request.DESCRIPTOR.name.removesuffix("Request"))
         self.name = name
+        self.reads = metrics.PLAYER_READS.labels(name)
         self.read: Callable[..., Awaitable[Any]] = partial(peer.call, method, request)
         self.turns = asyncio.Semaphore(READS_AT_ONCE)
 
@@ -220,7 +221,7 @@ class PlayerEvents:
         if not streams:
             return True
         newest = next(reversed(streams))
-        metrics.PLAYER_READS.labels(part.name).inc()
+        part.reads.inc()
         try:
             answer = await part.read(caller=streams[newest].caller)
         except Refusal as refusal:

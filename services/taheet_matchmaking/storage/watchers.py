@@ -1,8 +1,7 @@
 """Streams that follow a ticket or a Lounge.
 
 A change made here wakes them at once. One made on another replica is found by a query that all of them share,
-and that runs only while somebody watches. A stream gets the latest version, so a slow reader has nothing to
-queue.
+and that runs only while somebody watches. A stream gets only the latest version, so none is queued.
 """
 
 import asyncio

@@ -129,9 +129,7 @@ class Run:
         self._show("Measuring", seconds, seconds)
 
     async def account(self) -> None:
-        """Stop moving, leave the unfinished matches to the bots, and look for every move in what is
-        stored.
-        """
+        """Stop moving, leave the unfinished matches to the bots, and look for every move in the stores."""
         self._ending = True
         players = list(self._players)
         with suppress(TimeoutError):

@@ -26,13 +26,15 @@ from taheet_proto.accounts.v1 import accounts_pb2 as taheet_dot_accounts_dot_v1_
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!taheet/accounts/v1/operator.proto\x12\x12taheet.accounts.v1\x1a!taheet/accounts/v1/accounts.proto\x1a\x17taheet/api/v1/api.proto\"#\n\x11\x46indPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"c\n\x12\x46indPlayerResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.taheet.accounts.v1.Account\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0f\n\x07\x64\x65leted\x18\x03 \x01(\x08\"5\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"?\n\x11\x42\x61nPlayerResponse\x12*\n\x06player\x18\x01 \x01(\x0b\x32\x1a.taheet.accounts.v1.Player\"7\n\x12UnbanPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"A\n\x13UnbanPlayerResponse\x12*\n\x06player\x18\x01 \x01(\x0b\x32\x1a.taheet.accounts.v1.Player\"Q\n\x15ListBanRecordsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"a\n\x16ListBanRecordsResponse\x12.\n\x07records\x18\x01 \x03(\x0b\x32\x1d.taheet.accounts.v1.BanRecord\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"p\n\tBanRecord\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x18\n\x10operator_address\x18\x04 \x01(\t\x12\x16\n\x0erecorded_at_ms\x18\x05 \x01(\x03\"B\n\x17RotateSigningKeyRequest\x12\x17\n\x0frevoke_old_keys\x18\x01 \x01(\x08\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x18RotateSigningKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t2\xd7\x04\n\x16\x41\x63\x63ountOperatorService\x12i\n\nFindPlayer\x12%.taheet.accounts.v1.FindPlayerRequest\x1a&.taheet.accounts.v1.FindPlayerResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x02H\x01\x12j\n\tBanPlayer\x12$.taheet.accounts.v1.BanPlayerRequest\x1a%.taheet.accounts.v1.BanPlayerResponse\"\x10\x88\xb5\x18\x03\x92\xb5\x18\x08(\x01\x38\x03@\x01H\x01\x12n\n\x0bUnbanPlayer\x12&.taheet.accounts.v1.UnbanPlayerRequest\x1a\'.taheet.accounts.v1.UnbanPlayerResponse\"\x0e\x88\xb5\x18\x03\x92\xb5\x18\x06\x38\x03@\x01H\x01\x12u\n\x0eListBanRecords\x12).taheet.accounts.v1.ListBanRecordsRequest\x1a*.taheet.accounts.v1.ListBanRecordsResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x02H\x01\x12\x7f\n\x10RotateSigningKey\x12+.taheet.accounts.v1.RotateSigningKeyRequest\x1a,.taheet.accounts.v1.RotateSigningKeyResponse\"\x10\x88\xb5\x18\x03\x92\xb5\x18\x08(\x01\x38\x04@\x01H\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!taheet/accounts/v1/operator.proto\x12\x12taheet.accounts.v1\x1a!taheet/accounts/v1/accounts.proto\x1a\x17taheet/api/v1/api.proto\"(\n\x11\x46indPlayerRequest\x12\x13\n\x06player\x18\x01 \x01(\tB\x03\x80\x01\x01\"c\n\x12\x46indPlayerResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.taheet.accounts.v1.Account\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0f\n\x07\x64\x65leted\x18\x03 \x01(\x08\"5\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"?\n\x11\x42\x61nPlayerResponse\x12*\n\x06player\x18\x01 \x01(\x0b\x32\x1a.taheet.accounts.v1.Player\"7\n\x12UnbanPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"A\n\x13UnbanPlayerResponse\x12*\n\x06player\x18\x01 \x01(\x0b\x32\x1a.taheet.accounts.v1.Player\"Q\n\x15ListBanRecordsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"a\n\x16ListBanRecordsResponse\x12.\n\x07records\x18\x01 \x03(\x0b\x32\x1d.taheet.accounts.v1.BanRecord\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"p\n\tBanRecord\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x18\n\x10operator_address\x18\x04 \x01(\t\x12\x16\n\x0erecorded_at_ms\x18\x05 \x01(\x03\"B\n\x17RotateSigningKeyRequest\x12\x17\n\x0frevoke_old_keys\x18\x01 \x01(\x08\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x18RotateSigningKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t2\xd7\x04\n\x16\x41\x63\x63ountOperatorService\x12i\n\nFindPlayer\x12%.taheet.accounts.v1.FindPlayerRequest\x1a&.taheet.accounts.v1.FindPlayerResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x02H\x01\x12j\n\tBanPlayer\x12$.taheet.accounts.v1.BanPlayerRequest\x1a%.taheet.accounts.v1.BanPlayerResponse\"\x10\x88\xb5\x18\x03\x92\xb5\x18\x08(\x01\x38\x03@\x01H\x01\x12n\n\x0bUnbanPlayer\x12&.taheet.accounts.v1.UnbanPlayerRequest\x1a\'.taheet.accounts.v1.UnbanPlayerResponse\"\x0e\x88\xb5\x18\x03\x92\xb5\x18\x06\x38\x03@\x01H\x01\x12u\n\x0eListBanRecords\x12).taheet.accounts.v1.ListBanRecordsRequest\x1a*.taheet.accounts.v1.ListBanRecordsResponse\"\x0c\x88\xb5\x18\x03\x92\xb5\x18\x04\x38\x02H\x01\x12\x7f\n\x10RotateSigningKey\x12+.taheet.accounts.v1.RotateSigningKeyRequest\x1a,.taheet.accounts.v1.RotateSigningKeyResponse\"\x10\x88\xb5\x18\x03\x92\xb5\x18\x08(\x01\x38\x04@\x01H\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.accounts.v1.operator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_FINDPLAYERREQUEST'].fields_by_name['player']._loaded_options = None
+  _globals['_FINDPLAYERREQUEST'].fields_by_name['player']._serialized_options = b'\200\001\001'
   _globals['_ACCOUNTOPERATORSERVICE'].methods_by_name['FindPlayer']._loaded_options = None
   _globals['_ACCOUNTOPERATORSERVICE'].methods_by_name['FindPlayer']._serialized_options = b'\210\265\030\003\222\265\030\0048\002H\001'
   _globals['_ACCOUNTOPERATORSERVICE'].methods_by_name['BanPlayer']._loaded_options = None
@@ -44,27 +46,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCOUNTOPERATORSERVICE'].methods_by_name['RotateSigningKey']._loaded_options = None
   _globals['_ACCOUNTOPERATORSERVICE'].methods_by_name['RotateSigningKey']._serialized_options = b'\210\265\030\003\222\265\030\010(\0018\004@\001H\001'
   _globals['_FINDPLAYERREQUEST']._serialized_start=117
-  _globals['_FINDPLAYERREQUEST']._serialized_end=152
-  _globals['_FINDPLAYERRESPONSE']._serialized_start=154
-  _globals['_FINDPLAYERRESPONSE']._serialized_end=253
-  _globals['_BANPLAYERREQUEST']._serialized_start=255
-  _globals['_BANPLAYERREQUEST']._serialized_end=308
-  _globals['_BANPLAYERRESPONSE']._serialized_start=310
-  _globals['_BANPLAYERRESPONSE']._serialized_end=373
-  _globals['_UNBANPLAYERREQUEST']._serialized_start=375
-  _globals['_UNBANPLAYERREQUEST']._serialized_end=430
-  _globals['_UNBANPLAYERRESPONSE']._serialized_start=432
-  _globals['_UNBANPLAYERRESPONSE']._serialized_end=497
-  _globals['_LISTBANRECORDSREQUEST']._serialized_start=499
-  _globals['_LISTBANRECORDSREQUEST']._serialized_end=580
-  _globals['_LISTBANRECORDSRESPONSE']._serialized_start=582
-  _globals['_LISTBANRECORDSRESPONSE']._serialized_end=679
-  _globals['_BANRECORD']._serialized_start=681
-  _globals['_BANRECORD']._serialized_end=793
-  _globals['_ROTATESIGNINGKEYREQUEST']._serialized_start=795
-  _globals['_ROTATESIGNINGKEYREQUEST']._serialized_end=861
-  _globals['_ROTATESIGNINGKEYRESPONSE']._serialized_start=863
-  _globals['_ROTATESIGNINGKEYRESPONSE']._serialized_end=905
-  _globals['_ACCOUNTOPERATORSERVICE']._serialized_start=908
-  _globals['_ACCOUNTOPERATORSERVICE']._serialized_end=1507
+  _globals['_FINDPLAYERREQUEST']._serialized_end=157
+  _globals['_FINDPLAYERRESPONSE']._serialized_start=159
+  _globals['_FINDPLAYERRESPONSE']._serialized_end=258
+  _globals['_BANPLAYERREQUEST']._serialized_start=260
+  _globals['_BANPLAYERREQUEST']._serialized_end=313
+  _globals['_BANPLAYERRESPONSE']._serialized_start=315
+  _globals['_BANPLAYERRESPONSE']._serialized_end=378
+  _globals['_UNBANPLAYERREQUEST']._serialized_start=380
+  _globals['_UNBANPLAYERREQUEST']._serialized_end=435
+  _globals['_UNBANPLAYERRESPONSE']._serialized_start=437
+  _globals['_UNBANPLAYERRESPONSE']._serialized_end=502
+  _globals['_LISTBANRECORDSREQUEST']._serialized_start=504
+  _globals['_LISTBANRECORDSREQUEST']._serialized_end=585
+  _globals['_LISTBANRECORDSRESPONSE']._serialized_start=587
+  _globals['_LISTBANRECORDSRESPONSE']._serialized_end=684
+  _globals['_BANRECORD']._serialized_start=686
+  _globals['_BANRECORD']._serialized_end=798
+  _globals['_ROTATESIGNINGKEYREQUEST']._serialized_start=800
+  _globals['_ROTATESIGNINGKEYREQUEST']._serialized_end=866
+  _globals['_ROTATESIGNINGKEYRESPONSE']._serialized_start=868
+  _globals['_ROTATESIGNINGKEYRESPONSE']._serialized_end=910
+  _globals['_ACCOUNTOPERATORSERVICE']._serialized_start=913
+  _globals['_ACCOUNTOPERATORSERVICE']._serialized_end=1512
 # @@protoc_insertion_point(module_scope)

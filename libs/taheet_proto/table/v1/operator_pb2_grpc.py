@@ -100,8 +100,8 @@ class TableOperatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMatchReplay(self, request, context):
-        """Any match that is over, with all hands face up. Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or
-        MATCH_REMOVED.
+        """Any match that is over, with all hands face up.
+        Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or MATCH_REMOVED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

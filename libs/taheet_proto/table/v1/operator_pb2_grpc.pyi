@@ -27,8 +27,8 @@ class TableOperatorServiceStub:
     ListPlayerMatches: _aio.UnaryUnaryMultiCallable[_operator_pb2.ListPlayerMatchesRequest, _operator_pb2.ListPlayerMatchesResponse]
     """A player's finished matches, newest first."""
     GetMatchReplay: _aio.UnaryUnaryMultiCallable[_operator_pb2.GetMatchReplayRequest, _operator_pb2.GetMatchReplayResponse]
-    """Any match that is over, with all hands face up. Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or
-    MATCH_REMOVED.
+    """Any match that is over, with all hands face up.
+    Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or MATCH_REMOVED.
     """
     GetMatchChart: _aio.UnaryUnaryMultiCallable[_operator_pb2.GetMatchChartRequest, _operator_pb2.GetMatchChartResponse]
     """Matches by kind and UTC day. It counts removed matches too, and no load test's."""
@@ -74,8 +74,8 @@ class TableOperatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operator_pb2.GetMatchReplayRequest,
         context: _aio.ServicerContext[_operator_pb2.GetMatchReplayRequest, _abc.Awaitable[_operator_pb2.GetMatchReplayResponse]],
     ) -> _abc.Awaitable[_operator_pb2.GetMatchReplayResponse]:
-        """Any match that is over, with all hands face up. Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or
-        MATCH_REMOVED.
+        """Any match that is over, with all hands face up.
+        Refused as ROOM_NOT_FOUND, MATCH_NOT_OVER, MATCH_VOIDED or MATCH_REMOVED.
         """
 
     @_abc_1.abstractmethod
