@@ -123,6 +123,9 @@ async def test_replicas_read_each_match_once_and_operators_decide(
     history, accounts, small_world, monkeypatch
 ):
     monkeypatch.setattr(scanning, "BATCH", 16)
+    # So that a world this small gives enough evidence for two flags.
+    monkeypatch.setattr("taheet_table.fair_play.evidence.FEWEST_WITH_OTHERS", 10)
+    monkeypatch.setattr("taheet_table.fair_play.choices.MOST_FEEDS", 200)
     population, played = small_world
     plotters = [pair.ids for pair in population[:2]]
     accounts.names = {each: f"Player {each[:4]}" for pair in plotters for each in pair}

@@ -20,6 +20,8 @@ BREADTHS = (0.25, 0.8)
 #: How many choices a first guess at a rate is worth, and the player's rate in broadly like positions.
 GUESS_WEIGHT = 2
 LIKE_WEIGHT = 6
+#: Requests are rare, so a player who has made none of others yet may still make them at the usual rate.
+USUAL_REQUEST_RATE, USUAL_REQUEST_WEIGHT = 0.1, 25
 #: With fewer choices than this against others in broadly like positions, there is nothing to compare with.
 FEWEST_WITH_OTHERS = 20
 #: A rate is never taken to be surer than this many choices make it, since like positions still differ.
@@ -104,9 +106,11 @@ def _tallies(side: Side) -> Iterator[_Tally]:
         if shared is None or broad[position.broadly][0] < FEWEST_WITH_OTHERS:
             continue
         like, like_spared = broad[position.broadly][0] - chances, broad[position.broadly][1] - spared
-        guess = 0.1 if position.kind is Kind.REQUEST else (position.natural + (position.ease + 0.5) / 3) / 2
+        guess = (position.natural + (position.ease + 0.5) / 3) / 2
         like_rate = (like_spared + GUESS_WEIGHT * guess) / (like + GUESS_WEIGHT)
         lent = GUESS_WEIGHT + LIKE_WEIGHT * like / (like + LIKE_WEIGHT)
+        if position.kind is Kind.REQUEST:
+            like_rate, lent = USUAL_REQUEST_RATE, USUAL_REQUEST_WEIGHT
         rate = (spared + lent * like_rate) / (chances + lent)
         yield _Tally(position.kind, *shared, rate, 1 / (1 / (chances + lent) + 1 / SUREST))
 

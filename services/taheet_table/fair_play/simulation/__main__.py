@@ -13,7 +13,7 @@ from taheet_table.fair_play.simulation.trial import Trial
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[4, 5], help="1 to 3 were used for tuning")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[8, 9], help="1 to 7 were seen in tuning")
     parser.add_argument("--colluding", type=int, default=60, help="pairs for each seed")
     parser.add_argument("--honest", type=int, default=150, help="pairs of friends for each seed")
     options = parser.parse_args()
