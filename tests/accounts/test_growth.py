@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 import sqlalchemy as sa
 from tests.accounts.in_process import Accounts
 from tests.accounts.mail_server import Mail
@@ -29,6 +30,8 @@ from taheet_proto.accounts.v1 import (
 from taheet_proto.accounts.v1 import moderation_pb2 as mod
 from taheet_proto.accounts.v1 import safety_pb2 as safety
 from taheet_proto.api.v1.api_pb2 import ROLE_ADMINISTRATOR
+
+pytestmark = pytest.mark.slow
 
 ROWS = 300
 FIXED = (

@@ -18,6 +18,8 @@ from taheet_economy.ledger import Grant
 from taheet_launcher import data_folder
 from taheet_matchmaking.service import DEFINITION as MATCHMAKING
 
+pytestmark = pytest.mark.slow
+
 # What is done, to which store, and the words that must report it.
 DAMAGE = [
     (

@@ -10,6 +10,8 @@ from taheet_client import Connection, Patience, Refused
 from taheet_proto.game.v1 import game_pb2
 from taheet_proto.table.v1 import room_pb2
 
+pytestmark = pytest.mark.slow
+
 
 async def connected(party, seat):
     """The seats that a newly opened stream shows as connected."""
@@ -97,7 +99,6 @@ async def test_the_match_goes_on_when_a_player_vanishes(players, who):
     assert movers[:2] == [room_pb2.MOVER_CLOCK] * 2 and set(movers[2:]) == {room_pb2.MOVER_BOT}
 
 
-@pytest.mark.slow
 async def test_a_request_whose_addressee_vanishes_is_declined_and_play_goes_on(default_system, transport):
     async with Players(default_system.url, transport) as players:
         party = await players.party(await players.guests(3))
@@ -211,7 +212,6 @@ async def test_a_card_request_and_a_play_at_the_same_instant_are_put_in_order(pl
         await party.answer(False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["dead gateway", "silent gateway", "dead workers", "drained workers"])
 async def test_the_client_resumes_with_no_gap_and_no_repeat(default_system, fault, transport):
     system = default_system

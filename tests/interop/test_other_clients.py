@@ -11,6 +11,8 @@ from google.rpc import error_details_pb2, status_pb2
 
 from taheet_gateway.policy.routes import every_method
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 

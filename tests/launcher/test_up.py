@@ -19,6 +19,8 @@ from taheet_launcher.probes import answers, is_alive, wait_until
 from taheet_launcher.services import taheet_command
 from taheet_launcher.state import read_state
 
+pytestmark = pytest.mark.slow
+
 
 def up(*options, **variables):
     """For a launch that is expected to fail."""
@@ -122,7 +124,6 @@ def test_a_database_of_another_kind_is_refused(tmp_path):
     assert "must start with postgresql://" in up("--data", tmp_path, "--database-url", "mysql://localhost/db")
 
 
-@pytest.mark.slow
 def test_a_service_that_cannot_start_is_named_with_its_cause_and_nothing_is_left(tmp_path):
     (tmp_path / "economy.db").write_text("These are not the pages of a database.\n" * 100)
     message = up("--data", tmp_path, "--port", 0, "--table-workers", 1)
@@ -131,7 +132,6 @@ def test_a_service_that_cannot_start_is_named_with_its_cause_and_nothing_is_left
     assert processes_using(tmp_path) == []
 
 
-@pytest.mark.slow
 def test_children_return_on_their_ports_and_none_outlives_a_killed_launcher(start_system):
     system = start_system(table_workers=1, settings={"TAHEET_LOG_LEVEL": "debug"})
     before = system.state.children
@@ -150,7 +150,6 @@ def test_children_return_on_their_ports_and_none_outlives_a_killed_launcher(star
     assert read_state(system.data) is None
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "Ctrl-C"])
 def test_a_signal_drains_callers_before_those_they_call(start_system, number):
     system = start_system(matchmaking_replicas=2)

@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 from sqlite3 import connect
 
+import pytest
 import sqlalchemy as sa
 from tests.match.playing import terms_for
 
@@ -23,6 +24,8 @@ from taheet_table.storage.retention import Retention
 from taheet_table.storage.rooms import RoomStore
 from taheet_table.storage.schema import ARCHIVE, FEED, FEED_HEAD, FLAGS, JOURNAL, PLAYER_MATCHES, ROOMS
 from taheet_table.storage.totals import DAY_MS, MatchTotals
+
+pytestmark = pytest.mark.slow
 
 USUAL = 1000
 VETERAN = "a" * 32
