@@ -194,7 +194,7 @@ async def test_every_command_does_what_it_says(own_system, admin, tmp_path):
     )
     assert "layla" not in await admin("log list --limit 0 --json")
     assert len(json.loads(await admin("log list --limit 101 --since 1h --json"))["actions"]) == 101
-    assert "ErasePlayer" in await admin("log list --limit 5")
+    assert "ErasePlayer" in await admin("log list --changes --limit 5")
     seal = (await admin("log verify")).split()[-1]
     assert "is sound" in await admin(f"log verify --seal {seal}")
     await admin(f"log verify --seal 9{seal}", status=1)
