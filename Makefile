@@ -11,7 +11,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
-.PHONY: help setup setup-run run test verify verify-extra verify-image lint lints lint-python format proto lock chaos
+.PHONY: help setup setup-run run test verify verify-extra verify-long verify-image lint lints lint-python format proto lock chaos
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 20
@@ -29,7 +29,10 @@ test: lint ## Lint, types, import rules and the quick tests
 	$(PYTEST) -m "not slow" $(ARGS)
 
 verify: setup verify-extra ## The slow suites: browsers, faults, chaos, the chart, installing
-	$(PYTEST) -m "slow and not image" $(ARGS)
+	$(PYTEST) -m "slow and not image and not long" $(ARGS)
+
+verify-long: setup ## The suites that do not fit into the twenty minutes of `make verify`
+	$(PYTEST) -m long $(ARGS)
 
 verify-image: setup ## Run the chart's pods as processes, from what the Dockerfile installs
 	$(BIN)/pytest -m image $(ARGS)
