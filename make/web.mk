@@ -7,7 +7,7 @@ GECKODRIVER_HOME := $(CURDIR)/.cache/geckodriver
 TAHEET_GECKODRIVER ?= $(or $(shell command -v geckodriver),$(GECKODRIVER_HOME)/bin/geckodriver)
 export TAHEET_CHROMIUM TAHEET_GECKODRIVER
 
-.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-browsers
+.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-web-social verify-browsers
 
 lints: lint-web
 verify-extra: verify-web
@@ -46,7 +46,10 @@ firefox-webkit:
 
 verify-web: web-api chromium ## Check the committed builds, then play and work the console in a real browser
 	cd web && node scripts/check-build.mjs
-	$(NPM) run e2e
+	$(NPM) run e2e -- --project game --project console
+
+verify-web-social: web-api chromium ## Friends, notifications, tournaments and the installed app in a real browser
+	$(NPM) run e2e -- --project social
 
 verify-browsers: web-api firefox-webkit ## The main journeys in Firefox and WebKit; ARGS="--project webkit" runs one
 	$(NPM) run e2e:webdriver -- $(ARGS)

@@ -32,6 +32,7 @@ SET_BY_CHART = {
     *("otlp_endpoint", "trace_sample_ratio"),
     *("public_url", "smtp_url", "smtp_ca_file", "mail_from", "oidc_providers"),
     *("console_port", "console_host", "console_url", "operator_oidc_providers"),
+    *("android_asset_links", "apple_app_site_association"),
     *("signing_key_secret", "signing_key_secret_also"),
 }
 BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}

@@ -6,7 +6,8 @@ const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program], { 
 
 export default defineConfig({
   projects: [
-    { name: "game", testDir: "e2e" },
+    { name: "game", testDir: "e2e", testIgnore: "**/e2e/social/**" },
+    { name: "social", testDir: "e2e/social" },
     { name: "console", testDir: "console/e2e" },
   ],
   // Each has a system of its own, because tests turn on maintenance and kill processes.

@@ -68,6 +68,12 @@ gateway:
     # PreferDualStack gives it an address of each family.
     ipFamilyPolicy: ""
     annotations: {}
+  # The contents of the files that open the game's links in your own apps; docs/web.md has examples.
+  appLinks:
+    # /.well-known/assetlinks.json
+    android: []
+    # /.well-known/apple-app-site-association
+    apple: {}
 
 accounts:
   replicas: 2
@@ -85,7 +91,7 @@ accounts:
   extraVolumeMounts: []
   sidecars: []
   # The rest are for accounts alone, and docs/accounts.md explains them. Each is off until its Secret is named.
-  # Where mail and sign-in providers send players. By default, https:// and the host of the Ingress or the HTTPRoute.
+  # Where mail, sign-in providers and link previews lead. By default, https:// and the Ingress's or HTTPRoute's host.
   publicUrl: ""
   mail:
     # It holds a URL such as smtp://USER:PASSWORD@HOST:587.

@@ -1,12 +1,25 @@
 """The settings that every service has. Each is read from `TAHEET_<NAME>`."""
 
-from typing import Literal
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MIN_TOKEN_LENGTH = 16
 _ADDRESS = "`host:port`, where the host may resolve to many replicas, or several `ip:port` with commas."
+
+
+def _site_url(url: str) -> str:
+    url = url.strip().rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment):
+        raise ValueError("must be a URL such as https://taheet.example")
+    return url
+
+
+#: Where a browser finds one of our sites, with no slash at the end. It may be empty.
+SiteUrl = Annotated[str, AfterValidator(_site_url)]
 
 
 class DatabaseSettings(BaseSettings):

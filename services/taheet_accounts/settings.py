@@ -1,13 +1,11 @@
 """The settings of accounts."""
 
-from urllib.parse import urlsplit
-
 from pydantic import Field, SecretStr, field_validator
 
 from taheet_accounts.mail.transports import SmtpServer, sender_address
 from taheet_accounts.openid.config import read_providers
 from taheet_accounts.tokens.lifetimes import LONGEST_LIFETIME_SECONDS
-from taheet_platform.settings import ServiceSettings
+from taheet_platform.settings import ServiceSettings, SiteUrl
 
 MIN_SECRET_LENGTH = 16
 
@@ -26,7 +24,7 @@ class AccountsSettings(ServiceSettings):
     password_window_seconds: float = Field(
         900, gt=0, description="That window, which starts at the first wrong password."
     )
-    public_url: str = Field(
+    public_url: SiteUrl = Field(
         "",
         description="Where players open the game, such as `https://taheet.example`. Links in mail and "
         "providers' redirects lead there.",
@@ -46,7 +44,7 @@ class AccountsSettings(ServiceSettings):
         description="OpenID Connect providers: a JSON list of objects with `id`, `name`, `issuer`, "
         "`client_id` and either `client_secret` or, for Apple, `team_id`, `key_id` and `private_key`.",
     )
-    console_url: str = Field(
+    console_url: SiteUrl = Field(
         "", description="Where operators open the console. Their providers' redirects lead there."
     )
     operator_oidc_providers: SecretStr = Field(
@@ -66,17 +64,6 @@ class AccountsSettings(ServiceSettings):
     signing_key_secret_also: SecretStr = Field(
         SecretStr(""), description="A second secret that only decrypts, for changing or removing the first."
     )
-
-    @field_validator("public_url", "console_url")
-    @classmethod
-    def _check_public_url(cls, url: str) -> str:
-        url = url.strip().rstrip("/")
-        parts = urlsplit(url)
-        if url and (
-            parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment
-        ):
-            raise ValueError("must be a URL such as https://taheet.example")
-        return url
 
     @field_validator("smtp_url")
     @classmethod

@@ -69,7 +69,8 @@ async def wire(service: Service[GatewaySettings]) -> None:
     origins, max_bytes = Origins(settings.origins), settings.max_message_bytes
     sockets = Sockets(dispatcher, origins, max_bytes)
     descriptors = descriptor_set(on_public_port(routes, operator_calls=False))
-    front = Front(dispatcher, max_bytes, origins, readiness, WebClient(), descriptors, sockets)
+    game = WebClient(public_url=settings.public_url, well_known=settings.well_known)
+    front = Front(dispatcher, max_bytes, origins, readiness, game, descriptors, sockets)
     connections = allow_connections(settings.max_connections)
     await listen("connection timer", front, settings.host, settings.port, connections)
     if settings.console_port:

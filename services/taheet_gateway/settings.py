@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from taheet_platform.settings import ServiceSettings
+from taheet_gateway.app_links import check_asset_links, check_site_association
+from taheet_platform.settings import ServiceSettings, SiteUrl
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
@@ -21,6 +22,16 @@ class GatewaySettings(ServiceSettings):
     )
     cors_origins: str = Field(
         "", description="Other sites whose pages may call the API, as `https://host` with commas, or `*`."
+    )
+    public_url: SiteUrl = Field(
+        "", description="Where link previews say that their picture is. Without it, the host that was asked."
+    )
+    android_asset_links: str = Field(
+        "", description="The JSON to serve as `/.well-known/assetlinks.json`, for your own Android app."
+    )
+    apple_app_site_association: str = Field(
+        "",
+        description="The JSON to serve as `/.well-known/apple-app-site-association`, for your own iOS app.",
     )
     trusted_proxies: str = Field(
         "", description="Addresses or CIDR networks, with commas, whose `X-Forwarded-For` is believed."
@@ -97,6 +108,27 @@ class GatewaySettings(ServiceSettings):
     @property
     def proxy_networks(self) -> list[IPv4Network | IPv6Network]:
         return _networks(self.trusted_proxies)
+
+    @property
+    def well_known(self) -> dict[str, str]:
+        return {
+            "assetlinks.json": self.android_asset_links,
+            "apple-app-site-association": self.apple_app_site_association,
+        }
+
+    @field_validator("android_asset_links")
+    @classmethod
+    def _check_asset_links(cls, text: str) -> str:
+        if text:
+            check_asset_links(text)
+        return text
+
+    @field_validator("apple_app_site_association")
+    @classmethod
+    def _check_site_association(cls, text: str) -> str:
+        if text:
+            check_site_association(text)
+        return text
 
     @field_validator("cors_origins")
     @classmethod

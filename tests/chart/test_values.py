@@ -17,6 +17,7 @@ from tests.chart.rendering import (
     render,
     template,
 )
+from tests.gateway.apps import APP_LINKS
 
 from taheet_accounts.settings import AccountsSettings
 from taheet_launcher.services import SERVICES
@@ -185,6 +186,15 @@ def test_only_accounts_gets_the_secrets_for_mail_and_sign_in_and_a_way_out_to_th
         for port in (465, 443):
             assert after.allows(labels, {}, port) == (service == "accounts")
             assert not before.allows(labels, {}, port)
+
+
+def test_the_gateway_is_given_the_files_of_the_operators_apps():
+    android, apple = APP_LINKS.values()
+    objects = render({"gateway": {"appLinks": {"android": android, "apple": apple}}}, "--values", PRODUCTION)
+    given = variables(objects.pod("gateway"))
+    assert json.loads(given["TAHEET_ANDROID_ASSET_LINKS"]) == android
+    assert json.loads(given["TAHEET_APPLE_APP_SITE_ASSOCIATION"]) == apple
+    assert given["TAHEET_PUBLIC_URL"] == "https://play.example.com"
 
 
 def test_while_a_dump_is_restored_nothing_else_uses_the_database():

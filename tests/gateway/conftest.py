@@ -1,7 +1,9 @@
+import json
 from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
+from tests.gateway.apps import APP_LINKS
 from tests.gateway.wire import Wire
 from tests.gateway.workers import ScriptedWorker
 from tests.support.services import RunningService, Services
@@ -11,6 +13,7 @@ from tests.support.waiting import eventually
 from taheet_launcher.ports import free_port
 
 ORIGIN = "https://friend.example"
+PUBLIC_URL = "https://taheet.test"
 SETTINGS = {
     "TAHEET_RATE_LIMITS": "off",
     "TAHEET_CORS_ORIGINS": f"https://other.example, {ORIGIN}/",
@@ -21,6 +24,9 @@ SETTINGS = {
 }
 # Rates so low that nothing refills while a test runs.
 TIGHT = {
+    "TAHEET_PUBLIC_URL": f"{PUBLIC_URL}/",
+    "TAHEET_ANDROID_ASSET_LINKS": json.dumps(APP_LINKS["assetlinks.json"]),
+    "TAHEET_APPLE_APP_SITE_ASSOCIATION": json.dumps(APP_LINKS["apple-app-site-association"]),
     "TAHEET_PUBLIC_OPERATOR_CALLS": "off",
     "TAHEET_TRUSTED_PROXIES": "127.0.0.1",
     "TAHEET_REQUESTS_PER_SECOND": "0.001",

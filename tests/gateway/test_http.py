@@ -205,7 +205,7 @@ async def test_every_spelling_that_http_allows_is_the_same_call(wire, request_by
 
 async def test_a_whole_url_or_a_star_may_be_the_target(wire):
     assert await (await wire.get("HTTP://test/livez")).piece() == b"ok\n"
-    assert await (await wire.get("http://test")).piece() == (BUILT_FILES / "index.html").read_bytes()
+    assert await (await wire.get("http://test")).piece() == await (await wire.get("/")).piece()
     assert "POST" in (await wire.get("*", method="OPTIONS")).headers["allow"]
 
 
@@ -263,7 +263,9 @@ async def test_readyz_says_what_keeps_a_match_from_being_played(wire):
 async def test_the_web_client_opens_at_any_of_its_routes_under_a_strict_policy(wire):
     for path in ("/", "/lounge/ABC?lang=ar"):
         page = await wire.get(path)
-        assert await page.piece() == (BUILT_FILES / "index.html").read_bytes()
+        before, after = (BUILT_FILES / "index.html").read_bytes().split(b"<!-- link preview -->")
+        body = await page.piece()
+        assert body.startswith(before) and body.endswith(after)
         assert (page.headers["content-type"], page.headers["cache-control"]) == (
             "text/html; charset=utf-8",
             "no-cache",

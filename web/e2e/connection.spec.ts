@@ -5,18 +5,7 @@ import { home, lounge, signIn } from "../src/words/lobby";
 import { outages } from "../src/words/reasons";
 import { board } from "../src/words/records";
 import { Friend, PASSWORD } from "./friend";
-import { Ingress } from "./ingress";
-import { test as visiting } from "./visitor";
-
-const test = visiting.extend<{ ingress: Ingress }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  ingress: async ({}, use) => {
-    const ingress = new Ingress();
-    await ingress.start();
-    await use(ingress);
-    ingress.stop();
-  },
-});
+import { type Ingress, test } from "./ingress";
 
 const COINS = '.top a[href="/wallet"]';
 

@@ -1,10 +1,12 @@
 // What stands between a browser and the gateway, so that a test can break it in the ways that it really breaks.
 
 import { once } from "node:events";
-import { createServer, request as forward, type IncomingMessage } from "node:http";
+import { createServer, request as forward, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import type { Duplex } from "node:stream";
+import { text } from "node:stream/consumers";
 import { state } from "./system";
+import { test as visiting } from "./visitor";
 
 /** `failing` is an ingress with no gateway behind it, and `silent` a network that drops every packet. */
 type Health = "well" | "failing" | "silent";
@@ -13,6 +15,8 @@ export class Ingress {
   url = "";
   /** Says whether a request goes to a pod of an older release, which does not have the file. */
   lacks: (path: string) => boolean = () => false;
+  /** Above 1, the shipped build is served as a later release: its scripts have other names, and the old ones are gone. */
+  release = 1;
   readonly asked: string[] = [];
   private readonly sockets: Duplex[] = [];
   private health: Health = "well";
@@ -23,6 +27,9 @@ export class Ingress {
     if (this.health === "silent") return;
     if (this.health === "failing") return void response.writeHead(503).end();
     if (this.lacks(url)) return void response.writeHead(404).end();
+    if (this.release > 1 && method === "GET" && /^[^.]*(\.html|\.js)?$/.test(url)) {
+      return void this.serveRenamed(url, response).catch(() => response.destroy());
+    }
     const inner = forward(state().url + url, { method, headers }, (answer) => {
       response.writeHead(answer.statusCode ?? 502, answer.headers);
       answer.on("data", (chunk) => this.health === "silent" || response.write(chunk));
@@ -32,6 +39,17 @@ export class Ingress {
     response.on("close", () => inner.destroy());
     request.pipe(inner);
   });
+
+  private async serveRenamed(url: string, response: ServerResponse): Promise<void> {
+    const mark = `r${this.release}-`;
+    if (url.startsWith("/assets/") && !url.includes(mark)) return void response.writeHead(404).end();
+    const [answer] = (await once(forward(state().url + url.replace(mark, "")).end(), "response")) as [IncomingMessage];
+    const body = (await text(answer))
+      .replace(/(?<=\/)\w+-[\w-]{8}\.js/g, `${mark}$&`)
+      .replace(/(?<=id:")[0-9a-f]{16}"/, `${mark}$&`);
+    const { etag: _etag, "content-length": _length, ...headers } = answer.headers;
+    response.writeHead(answer.statusCode ?? 502, headers).end(body);
+  }
 
   private upgrade({ url, headers }: IncomingMessage, outer: Duplex): void {
     this.sockets.push(outer.on("error", () => outer.destroy()));
@@ -71,3 +89,13 @@ export class Ingress {
     this.cut();
   }
 }
+
+export const test = visiting.extend<{ ingress: Ingress }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  ingress: async ({}, use) => {
+    const ingress = new Ingress();
+    await ingress.start();
+    await use(ingress);
+    ingress.stop();
+  },
+});

@@ -35,10 +35,13 @@ for (const { name, root, folder } of BUILDS) {
   const stale = [...new Set([...fresh.keys(), ...committed.keys()])].filter(
     (file) => !(fresh.has(file) && committed.get(file)?.equals(fresh.get(file))),
   );
-  // No screen loads anything later, so all but the licences is the first load.
-  const size = [...fresh].reduce((sum, [file, bytes]) => sum + (file.endsWith(".txt") ? 0 : gzipSync(bytes).length), 0);
+  const weigh = (files) => files.reduce((sum, file) => sum + gzipSync(fresh.get(file)).length, 0);
+  const assets = [...fresh.keys()].filter((file) => file.startsWith("assets"));
+  const later = assets.filter((file) => file.endsWith(".js") && !fresh.get("index.html").includes(file));
+  const size = weigh(["index.html", "icon.svg", ...assets]) - weigh(later);
 
-  console.log(`The ${name}'s first load is ${Math.round(size / 1000)} KB with gzip; the limit is ${BUDGET / 1000} KB.`);
+  const [first, rest, limit] = [size, weigh(later), BUDGET].map((bytes) => `${Math.round(bytes / 1000)} KB`);
+  console.log(`The ${name}'s first load is ${first} with gzip, and ${rest} comes later; the limit is ${limit}.`);
   if (stale.length) console.error(`The ${name}'s committed build is stale (${stale.join(", ")}): run \`make web\`.`);
   if (stale.length || size >= BUDGET) process.exitCode = 1;
 }

@@ -172,6 +172,9 @@ envFrom: {{ toJson . }}
 {{- $_ := set $variables "TAHEET_CONSOLE_PORT" 8081 }}
 {{- /* Loopback keeps other pods out even where network policies are not enforced. */}}
 {{- $_ := set $variables "TAHEET_CONSOLE_HOST" ($.Values.console.service.enabled | ternary "*" "127.0.0.1") }}
+{{- with include "taheet.publicUrl" $ }}{{ $_ := set $variables "TAHEET_PUBLIC_URL" . }}{{ end }}
+{{- with $own.appLinks.android }}{{ $_ := set $variables "TAHEET_ANDROID_ASSET_LINKS" . }}{{ end }}
+{{- with $own.appLinks.apple }}{{ $_ := set $variables "TAHEET_APPLE_APP_SITE_ASSOCIATION" . }}{{ end }}
 {{- end }}
 {{- if has $service (list "gateway" "accounts") }}
 {{ include "taheet.secretVariable" (list "TAHEET_OPERATOR_TOKEN" $secret "operator-token") }}

@@ -5,13 +5,16 @@ import gzip
 import hashlib
 import mimetypes
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from taheet_gateway.transports.http.connection import Connection
 from taheet_gateway.transports.http.requests import Request
+from taheet_gateway.transports.link_previews import Preview, origin_of, preview_of
 
 BUILT_FILES = Path(__file__).parents[1] / "static"
 CONSOLE_FILES = BUILT_FILES.with_name("console_static")
@@ -23,6 +26,10 @@ _SECURITY_HEADERS = (
 )
 # The build puts a hash of its content in the name of every file here.
 HASHED_FOLDER = b"/assets/"
+_WELL_KNOWN = b"/.well-known/"
+# The game's page has this line, and the console's has not.
+_PREVIEW_PLACE = b"<!-- link preview -->"
+_PAGES_KEPT = 64
 # Python's own table differs between versions and machines on these.
 _TYPES = {
     ".js": "text/javascript",
@@ -45,15 +52,23 @@ class _File:
 
 
 class WebClient:
-    def __init__(self, folder: Path = BUILT_FILES) -> None:
+    def __init__(
+        self, folder: Path = BUILT_FILES, public_url: str = "", well_known: Mapping[str, str] | None = None
+    ) -> None:
+        """`well_known` gives JSON files by their names in that folder. Empty ones are left out."""
+        self._public_url = public_url
+        self._page = lru_cache(_PAGES_KEPT)(self._page_with)
         self._files: dict[bytes, _File] = {}
         for path in folder.rglob("*"):
             name = f"/{path.relative_to(folder).as_posix()}".encode()
             if path.is_file() and b"/." not in name and path.suffix not in _PRECOMPRESSED:
                 self._files[name] = _read(path, immutable=name.startswith(HASHED_FOLDER))
+        for file_name, text in (well_known or {}).items():
+            if text:
+                self._files[_WELL_KNOWN + file_name.encode()] = _file(text.encode(), "application/json")
 
     def serve(self, connection: Connection, request: Request) -> None:
-        file = self._find(unquote_to_bytes(request.path))
+        file = self._find(request)
         if file is None:
             # It is sent as `no-store`: during a rollout, the next pod may well have the file.
             connection.respond_text(HTTPStatus.NOT_FOUND, "There is no such file.")
@@ -71,22 +86,35 @@ class WebClient:
             HTTPStatus.NOT_MODIFIED if unchanged else HTTPStatus.OK, headers, file.bodies[coding]
         )
 
-    def _find(self, path: bytes) -> _File | None:
+    def _find(self, request: Request) -> _File | None:
+        path = unquote_to_bytes(request.path)
         if path in self._files:
             return self._files[path]
-        app_route = b"." not in path and not path.startswith(HASHED_FOLDER)
-        return self._files.get(b"/index.html") if app_route else None
+        page = self._files.get(b"/index.html")
+        if page is None or b"." in path or path.startswith(HASHED_FOLDER):
+            return None
+        if _PREVIEW_PLACE not in page.bodies[b"identity"]:
+            return page
+        return self._page(preview_of(path), self._public_url or origin_of(request))
+
+    def _page_with(self, preview: Preview, origin: str) -> _File:
+        plain = self._files[b"/index.html"].bodies[b"identity"]
+        return _file(plain.replace(_PREVIEW_PLACE, preview.tags(origin)), "text/html")
 
 
 def _read(path: Path, *, immutable: bool) -> _File:
-    content = path.read_bytes()
-    bodies = {b"identity": content}
-    for suffix, coding in _PRECOMPRESSED.items():
-        if (sibling := path.with_name(path.name + suffix)).is_file():
-            bodies[coding] = sibling.read_bytes()
+    siblings = {coding: path.with_name(path.name + suffix) for suffix, coding in _PRECOMPRESSED.items()}
+    coded = {coding: sibling.read_bytes() for coding, sibling in siblings.items() if sibling.is_file()}
+    kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+    return _file(path.read_bytes(), kind, coded, immutable=immutable)
+
+
+def _file(
+    content: bytes, kind: str, coded: Mapping[bytes, bytes] | None = None, *, immutable: bool = False
+) -> _File:
+    bodies = {b"identity": content, **(coded or {})}
     if b"gzip" not in bodies and len(packed := gzip.compress(content, mtime=0)) < 0.9 * len(content):
         bodies[b"gzip"] = packed
-    kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path.name)[0] or "application/octet-stream"
     etag = f'"{hashlib.sha256(content).hexdigest()[:20]}"'
     headers = (
         f"content-type: {kind}{'; charset=utf-8' if kind.startswith('text/') else ''}\r\n"

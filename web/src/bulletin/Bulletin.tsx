@@ -1,5 +1,6 @@
 import { Megaphone, RefreshCw, Wrench } from "lucide-preact";
 import { outdated } from "../api/version";
+import { updateReady } from "../install/worker";
 import { Notice } from "../parts/Notice";
 import { Update } from "../parts/WayOn";
 import { bulletin } from "../words/bulletin";
@@ -25,6 +26,11 @@ export function Bulletin() {
   return (
     <>
       <Stoppages />
+      {updateReady.value && !outdated.value && (
+        <Notice icon={RefreshCw} text={bulletin.updateReady()}>
+          <Update />
+        </Notice>
+      )}
       {latest && <Notice icon={Megaphone} text={textOf(latest)} onRead={() => dismiss(latest)} />}
     </>
   );

@@ -2,6 +2,7 @@ import { BookOpen, Bot, Gift, Play, Swords, Users } from "lucide-preact";
 import { useLoad } from "../api/hooks";
 import { playerId, session } from "../api/session";
 import { CardFace } from "../cards/CardFace";
+import { InstallOffer } from "../install/Install";
 import { Title } from "../parts/heading";
 import { Notice } from "../parts/Notice";
 import { useAction } from "../parts/notices";
@@ -67,6 +68,7 @@ export function Home() {
         )}
         <Tile to="/guide/round" icon={BookOpen} tone="green" title={guide.watch()} note={home.learn()} />
       </div>
+      <InstallOffer />
     </Page>
   );
 }

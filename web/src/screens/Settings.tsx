@@ -1,4 +1,5 @@
 import { AccountPanel } from "../account/AccountPanel";
+import { InstallPanel } from "../install/Install";
 import { chosenLanguage, type Language, language } from "../language/language";
 import { Choice, Preference } from "../parts/fields";
 import { Page } from "../parts/Page";
@@ -30,6 +31,7 @@ export function Settings() {
           <Preference label={account.declineRequests()} setting={declineRequests} />
         </div>
       </section>
+      <InstallPanel />
     </Page>
   );
 }

@@ -11,5 +11,10 @@ export const bulletin = {
     "This version of the game is too old to start a match.",
     "هذه النسخة من اللعبة قديمة ولا تبدأ بها مباريات جديدة.",
   ),
+  updateReady: phrase("A new version of the game is ready.", "نسخة جديدة من اللعبة جاهزة."),
+  partMissing: phrase(
+    "This part of the game could not be loaded. Check your connection.",
+    "تعذّر تحميل هذا الجزء من اللعبة. تحقّق من اتصالك.",
+  ),
   reload: phrase("Update now", "حدّث الآن"),
 };
