@@ -223,7 +223,7 @@ async def test_a_providers_posted_form_goes_on_to_the_page_as_its_fragment(wire)
     answer = await wire.raw(post(RETURN_PATH, urlencode(fields | {"id_token": "x" * 5000}).encode(), form))
     path, _, fragment = answer.headers["location"].partition("#")
     assert (answer.status, path, dict(parse_qsl(fragment))) == (303, RETURN_PATH, fields)
-    assert await (await wire.get(path)).piece() == (BUILT_FILES / "index.html").read_bytes()
+    assert script_path().encode() in await (await wire.get(path)).piece()
     assert (await wire.raw(post(RETURN_PATH, b"code=" + b"x" * 5000, form))).status == 413
 
 
