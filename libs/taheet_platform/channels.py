@@ -37,6 +37,13 @@ _OPTIONS = [
     ("grpc.http2.bdp_probe", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
 ]
+# gRPC's own threads send and answer pings, so a busy event loop misses none. The last limits a connect.
+_SILENCE_OPTIONS = (
+    "grpc.keepalive_time_ms",
+    "grpc.keepalive_timeout_ms",
+    "grpc.http2.ping_timeout_ms",
+    "grpc.min_reconnect_backoff_ms",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +72,20 @@ def is_name(address: str) -> bool:
     return not ("[" in address or "," in address or address.replace(".", "").replace(":", "").isdigit())
 
 
-def open_channel(address: str, tls: MutualTls | None = None) -> grpc.aio.Channel:
+def open_channel(
+    address: str, tls: MutualTls | None = None, silence_seconds: float | None = None
+) -> grpc.aio.Channel:
+    """With `silence_seconds`, a connection is pinged after that long, and given up after as long again."""
+    options = _OPTIONS
+    if silence_seconds:
+        options = list(
+            (dict(_OPTIONS) | dict.fromkeys(_SILENCE_OPTIONS, round(silence_seconds * 1000))).items()
+        )
     listed = f"{'ipv6' if '[' in address else 'ipv4'}:{address.replace(' ', '')}"
     target = listed if "," in address else f"dns:///{address}"
     if tls is None:
-        return grpc.aio.insecure_channel(target, _OPTIONS)
-    named = [*_OPTIONS, ("grpc.ssl_target_name_override", tls.server_name)]
+        return grpc.aio.insecure_channel(target, options)
+    named = [*options, ("grpc.ssl_target_name_override", tls.server_name)]
     return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(*tls.read()), named)
 
 
@@ -94,10 +109,11 @@ class _Method:
 class RenewedChannel:
     """Stands in for a channel, so that stubs made once go on working when `renew` replaces it."""
 
-    def __init__(self, address: str, tls: MutualTls | None) -> None:
+    def __init__(self, address: str, tls: MutualTls | None, silence_seconds: float | None = None) -> None:
         self._address = address
         self._tls = tls
-        self._channel = open_channel(address, tls)
+        self._open = partial(open_channel, address, tls, silence_seconds)
+        self._channel = self._open()
         self._opened_for: object = None
         self._retiring: dict[grpc.aio.Channel, asyncio.Task[None]] = {}
 
@@ -113,7 +129,7 @@ class RenewedChannel:
         wanted = addresses, self._tls and self._tls.read()
         state = self._channel.get_state()
         if wanted != self._opened_for or state is grpc.ChannelConnectivity.TRANSIENT_FAILURE:
-            old, self._channel = self._channel, open_channel(self._address, self._tls)
+            old, self._channel = self._channel, self._open()
             self._opened_for = wanted
             self._retiring[old] = asyncio.create_task(old.close(RETIRE_SECONDS))
             self._retiring[old].add_done_callback(lambda _: self._retiring.pop(old))

@@ -1,5 +1,6 @@
 """Calling another service: balanced over its replicas, with a deadline, failing only with a Refusal."""
 
+import asyncio
 from typing import TypeVar, cast
 
 import grpc
@@ -26,8 +27,14 @@ _UNANSWERED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, g
 class Peer:
     """`await peer.call(EconomyInternalServiceStub(peer.channel).HoldStakes, request)`; make the stub once."""
 
-    def __init__(self, address: str, service_token: str, tls: MutualTls | None = None) -> None:
-        renewed = RenewedChannel(address, tls)
+    def __init__(
+        self,
+        address: str,
+        service_token: str,
+        tls: MutualTls | None = None,
+        silence_seconds: float | None = None,
+    ) -> None:
+        renewed = RenewedChannel(address, tls, silence_seconds)
         self.channel = cast(grpc.aio.Channel, renewed)
         #: Call it every few seconds to follow a name's addresses and a renewed certificate.
         self.renew = renewed.renew
@@ -61,6 +68,15 @@ class Peer:
             except Refusal as refusal:
                 if not attempts or not refusal.retryable:
                     raise
+
+    async def connects(self, seconds: float) -> bool:
+        """Only the handshake, which a process makes however busy its event loop is."""
+        try:
+            async with asyncio.timeout(seconds):
+                await self.channel.channel_ready()
+        except TimeoutError:
+            return False
+        return True
 
     async def close(self) -> None:
         await self.channel.close()

@@ -129,9 +129,9 @@ class Service(Generic[Settings]):
             raise CannotStart(f"{names} cannot be used: {error}") from None
         return MutualTls(certificate, key, authority, settings.tls_server_name)
 
-    def dial(self, address: str) -> Peer:
+    def dial(self, address: str, silence_seconds: float | None = None) -> Peer:
         """A peer at this address, for the caller to close."""
-        return Peer(address, self.settings.service_token.get_secret_value(), self.tls)
+        return Peer(address, self.settings.service_token.get_secret_value(), self.tls, silence_seconds)
 
     def peer(self, name: str) -> Peer:
         if name == "history" and not self.settings.history_address:

@@ -21,7 +21,7 @@ COMMIT_FAILURES = Counter(
 )
 PARTITIONS = Gauge("taheet_partitions", "How many partitions there are.")
 PARTITIONS_OWNED = Gauge("taheet_partitions_owned", "Partitions that this worker runs.")
-TAKEOVERS = Counter("taheet_takeovers_total", "Workers that this one evicted when their lease ran out.")
+TAKEOVERS = Counter("taheet_takeovers_total", "Workers that this one evicted, as dead or out of lease.")
 PARTITIONS_MOVED = Counter("taheet_partitions_moved_total", "Partitions taken up or handed on.", ["way"])
 LEASES_LOST = Counter("taheet_leases_lost_total", "Times that this worker dropped its rooms to rebuild them.")
 ROOM_FAULTS = Counter(

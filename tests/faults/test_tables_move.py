@@ -29,9 +29,10 @@ async def test_a_killed_workers_match_goes_on_with_its_moves_its_open_request_an
     async with world.down(owner):
         await match.read_until(lambda state: not state.request or state.request.deadline_at_ms > deadline)
         assert match.state.request.request == request
-        # Nobody could answer until the lease had run out, and that time is given back.
-        assert match.state.request.deadline_at_ms - deadline >= 2000
-        assert await world.owner_of(match) != owner
+        # Nobody could answer until the takeover, and that time is given back.
+        assert match.state.request.deadline_at_ms > deadline
+        assert (heir := await world.owner_of(match)) != owner
+        assert "evicted a worker that has died" in world.system.log(heir)
 
         await giver.answer(accept=True)
         await match.read_until(lambda state: not state.request)

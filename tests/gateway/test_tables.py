@@ -10,6 +10,7 @@ from tests.gateway.conftest import SETTINGS
 from tests.gateway.forgery import resigned, signing_key
 from tests.gateway.wire import Wire, bearer, framed, post, post_message
 from tests.gateway.workers import ScriptedWorker
+from tests.support.relay import relay_to
 from tests.support.waiting import eventually
 
 from taheet_match.partitions import partition_of
@@ -140,6 +141,19 @@ async def test_the_client_sees_only_a_pause_when_a_worker(fault, wire, worker, o
     second.deliver([moved_watch], 8)
     second.reply(moved_play, PLAYED)
     assert (await next_event(stream), await call) == (8, PLAYED)
+
+
+@pytest.mark.slow
+async def test_a_worker_that_goes_silent_with_its_lease_is_reported_to_another(
+    wire, worker, other_worker, guest
+):
+    async with relay_to(int(other_worker.address.rpartition(":")[2])) as relay:
+        worker.routes[:] = [address := f"127.0.0.1:{relay.port}"]
+        await wire.start(WATCH, bearer(guest))
+        await other_worker.expect("watch")
+        relay.stop_answering()
+        relay.go_silent()
+        await eventually(lambda: address in worker.reported, "the report")
 
 
 async def test_a_call_waits_for_an_owner_until_its_deadline(wire, worker, guest):

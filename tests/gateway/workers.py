@@ -16,6 +16,7 @@ class ScriptedWorker:
     def __init__(self, routes):
         self.routes = routes
         self.commands = asyncio.Queue()
+        self.reported = []
         self._responses = None
 
     def __getattr__(self, name):
@@ -31,6 +32,10 @@ class ScriptedWorker:
 
     async def get_routes(self, request, caller):
         return pb.GetRoutesResponse(addresses=self.routes * (PARTITION_COUNT // len(self.routes)))
+
+    async def report_unreachable(self, request, caller):
+        self.reported.append(request.address)
+        return pb.ReportUnreachableResponse(has_lease=request.address in self.routes)
 
     async def link(self, requests, caller):
         self._responses = responses = asyncio.Queue()

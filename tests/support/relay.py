@@ -12,12 +12,28 @@ class Relay:
         self.port = 0
         self._era = 0
         self._writers = []
+        self._answering = True
+        self._server = None
 
     def go_silent(self):
         """The open connections acknowledge what is sent and never answer. New ones work."""
         self._era += 1
 
+    def stop_answering(self):
+        """New connections are accepted, and hear nothing."""
+        self._answering = False
+
+    def stop_listening(self):
+        self._server.close()
+
+    def break_connections(self):
+        for writer in self._writers:
+            writer.close()
+
     async def _join(self, reader, writer):
+        if not self._answering:
+            self._writers.append(writer)
+            return
         their_reader, their_writer = await asyncio.open_connection(LOOPBACK, self.target_port)
         self._writers += [writer, their_writer]
         await asyncio.gather(self._copy(reader, their_writer), self._copy(their_reader, writer))
@@ -35,11 +51,10 @@ class Relay:
 @asynccontextmanager
 async def relay_to(port):
     relay = Relay(port)
-    server = await asyncio.start_server(relay._join, LOOPBACK, 0)
+    relay._server = server = await asyncio.start_server(relay._join, LOOPBACK, 0)
     relay.port = server.sockets[0].getsockname()[1]
     try:
         yield relay
     finally:
-        server.close()
-        for writer in relay._writers:
-            writer.close()
+        relay.stop_listening()
+        relay.break_connections()

@@ -23,6 +23,8 @@ _LINK_ENDED = (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError)
 class Link:
     def __init__(self, address: str, pacer: Pacer) -> None:
         self.address = address
+        #: Whether the worker has said anything yet.
+        self.answered = False
         self._pacer = pacer
         self._unsent: list[Command] = []
         self._wanted = asyncio.Event()
@@ -61,6 +63,7 @@ class Link:
         receive: Callable[[LinkResponse], None],
     ) -> None:
         async for response in stream:
+            self.answered = True
             receive(response)
 
     async def _write(self, stream: "grpc.aio.StreamStreamCall[LinkRequest, LinkResponse]") -> None:

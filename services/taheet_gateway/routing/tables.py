@@ -20,6 +20,7 @@ from taheet_gateway.policy.overload import Overload
 from taheet_gateway.policy.refusals import malformed, too_large
 from taheet_gateway.routing.call import Call
 from taheet_gateway.routing.link import Link
+from taheet_gateway.routing.reachability import Reachability
 from taheet_gateway.settings import GatewaySettings
 from taheet_match.partitions import PARTITION_COUNT, partition_of
 from taheet_platform.batching import Pacer
@@ -33,10 +34,13 @@ log = logging.getLogger(__name__)
 # Many players' commands share one message to the worker, so none may come near its size limit.
 MAX_COMMAND_BYTES = 1024
 POLL_SECONDS = 1.0
+IN_DOUBT_POLL_SECONDS = 0.1
 # While calls are unrouted, the routes are read again after the first wait, then less and less often.
 RETRY_SECONDS = (0.02, 0.25)
 # A watch whose room has had no owner for this long ends, so that its client can say so.
 UNROUTED_WATCH_SECONDS = 15
+# A link that has been silent for this long is pinged, and ends if the ping takes as long again.
+LINK_SILENCE_SECONDS = 2
 
 
 class _RoomCall:
@@ -71,6 +75,7 @@ class Tables:
         self._service = service
         self._table = service.peer("table")
         self._get_routes = TableInternalServiceStub(self._table.channel).GetRoutes
+        self._reachability = Reachability(service)
         self._clock = asyncio.get_running_loop().time
         self.overload = Overload(service.settings.overload_move_seconds, self._clock)
         self._call_ids = itertools.count(1)
@@ -111,8 +116,10 @@ class Tables:
                 watch.rest()
                 await self._has_calls.wait()
                 watch.expect()
+            # A link that has never answered may lead to an address that has vanished with its worker.
+            in_doubt = not all(link.answered for link in self._links.values())
             with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS):
+                async with asyncio.timeout(IN_DOUBT_POLL_SECONDS if in_doubt else POLL_SECONDS):
                     await self._has_unrouted.wait()
             self._has_unrouted.clear()
             # Without an answer the old routes are still the best guess.
@@ -219,9 +226,10 @@ class Tables:
         return link
 
     async def _run_link(self, link: Link) -> None:
-        cause = await link.run(self._service.dial(link.address), self._receive)
+        cause = await link.run(self._service.dial(link.address, LINK_SILENCE_SECONDS), self._receive)
         if self._links.get(link.address) is link:
             del self._links[link.address]
+            self._reachability.suspect(link.address)
         stranded = [room_call for room_call in self._sent.values() if room_call.link is link]
         if fresh := sum(room_call.lost_at is None for room_call in stranded):
             log.warning("lost a table worker", extra={"worker": link.address, "calls": fresh, "cause": cause})

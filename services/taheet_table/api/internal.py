@@ -75,6 +75,18 @@ class InternalHandlers:
             await epoch.rooms.settled()
         return pb.RebalanceResponse()
 
+    async def presence(
+        self, request: pb.PresenceRequest, caller: Caller
+    ) -> AsyncIterator[pb.PresenceResponse]:
+        yield pb.PresenceResponse(worker_id=self._worker.worker_id)
+        await self._worker.left.wait()
+
+    async def report_unreachable(
+        self, request: pb.ReportUnreachableRequest, caller: Caller
+    ) -> pb.ReportUnreachableResponse:
+        has_lease = await self._worker.leases.set_aside(request.address, self._worker.worker_id)
+        return pb.ReportUnreachableResponse(has_lease=has_lease)
+
     async def link(
         self, requests: AsyncIterator[pb.LinkRequest], caller: Caller
     ) -> AsyncIterator[pb.LinkResponse]:

@@ -16,6 +16,7 @@ from taheet_proto.table.v1.internal_pb2 import RebalanceRequest
 from taheet_proto.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from taheet_table import metrics
 from taheet_table.cluster.leases import Leases, Member
+from taheet_table.cluster.lookout import Lookout, Verdict
 from taheet_table.cluster.shares import shares
 from taheet_table.storage.fencing import Lease
 
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 #: Partitions go a few at a time, so that a room pauses only while its own few are rebuilt.
 HANDOVER_STEP = 16
+#: More than any lease has left.
+WHOLE_LEASE_MS = 2**31 - 1
 
 
 class PartitionRunner(Protocol):
@@ -61,6 +64,7 @@ class Balancer:
         self._dial = dial
         self._spawn = spawn
         self._wanted = asyncio.Event()
+        self._lookout = Lookout(dial, self._wanted.set)
         self._lookers: list[asyncio.Event] = []
         self._settled_with: list[tuple[str, bool]] = []
         self._announced = False
@@ -80,10 +84,19 @@ class Balancer:
         self._wanted.set()
 
     async def run(self, on_round: Callable[[], None]) -> None:
+        async with asyncio.TaskGroup() as watches:
+            await self._keep_looking(watches, on_round)
+            await self._leases.mark_draining(self._lease)
+            while self._runner.partitions:
+                await self._balance(await self._living_members(), self._lookers)
+            self._lookout.follow([], watches)
+        self.gone.set()
+
+    async def _keep_looking(self, watches: asyncio.TaskGroup, on_round: Callable[[], None]) -> None:
         while not self._leaving:
             self._wanted.clear()
             try:
-                wait_ms = await self._look()
+                wait_ms = await self._look(watches)
             except sa.exc.TimeoutError:
                 # No connection was free, so nothing was sent and nothing is in doubt.
                 self._settled_with = []
@@ -92,15 +105,12 @@ class Balancer:
             with suppress(TimeoutError):
                 async with asyncio.timeout(max(wait_ms, 20) / 1000):
                     await self._wanted.wait()
-        await self._leases.mark_draining(self._lease)
-        while self._runner.partitions:
-            await self._balance(await self._living_members(), self._lookers)
-        self.gone.set()
 
-    async def _look(self) -> float:
+    async def _look(self, watches: asyncio.TaskGroup) -> float:
         """Returns how long to wait before the next look, in milliseconds."""
         members = await self._living_members()
         others = [member for member in members if member.worker_id != self._lease.worker_id]
+        self._lookout.follow(others, watches)
         if not self._announced:
             # The others look seldom while idle. Told now, they hand over a share before it has any rooms.
             self._announced = True
@@ -112,19 +122,31 @@ class Balancer:
             self._settled_with = seen if await self._balance(members, lookers) else []
         idle = self._settled_with and not self._runner.room_count
         # Wake as the first lease runs out, so that a takeover loses no more time than it must.
-        expiries = (member.expires_in_ms + 5 for member in others)
+        expiries = (member.expires_in_ms - self._early_ms(member) + 5 for member in others)
         return min([self._lease_ms if idle else self._lease_ms / 3, *expiries])
 
     async def _living_members(self) -> list[Member]:
         members = await self._leases.members()
-        expired = [
-            each for each in members if each.expires_in_ms <= 0 and each.worker_id != self._lease.worker_id
-        ]
-        for member in expired:
-            if await self._leases.evict(member.worker_id):
+        others = [member for member in members if member.worker_id != self._lease.worker_id]
+        due = [member for member in others if member.expires_in_ms <= self._early_ms(member)]
+        for member in due:
+            if await self._leases.evict(member.worker_id, self._early_ms(member), member.epoch):
                 metrics.TAKEOVERS.inc()
-                log.warning("evicted a worker whose lease ran out", extra={"address": member.address})
-        return await self._leases.members() if expired else members
+                why = "whose lease ran out" if member.expires_in_ms <= 0 else "that has died"
+                log.warning(f"evicted a worker {why}", extra={"address": member.address})
+                # Those that held no stream to it would wait for its lease before they claimed their shares.
+                self._announced = False
+        return await self._leases.members() if due else members
+
+    def _early_ms(self, member: Member) -> int:
+        """How long before the end of its lease a worker may be evicted."""
+        match self._lookout.verdict(member):
+            case Verdict.DEAD:
+                return WHOLE_LEASE_MS
+            case Verdict.MISSING:
+                return round(self._lease_ms / 2)  # It is well past its renewal.
+            case Verdict.NONE:
+                return 0
 
     async def _balance(self, members: list[Member], lookers: list[asyncio.Event]) -> bool:
         """Returns whether nothing will change until the members do."""
@@ -154,6 +176,9 @@ class Balancer:
             await self._hand_on([*set(map(partition_of, runner.unreadable))], [newest], newest.worker_id)
         elif self._leaving and not needy:
             await self._hand_on(surplus, [])
+        elif surplus and needy and me not in share and not self._leaving:
+            # A gateway cannot reach its rooms, so there is nothing to gain by going slowly.
+            await self._hand_on(surplus, needy)
         elif surplus and needy and (self._leaving or steady):
             await self._hand_on(surplus[:HANDOVER_STEP], needy)
             self._wanted.set()

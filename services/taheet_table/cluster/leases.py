@@ -4,6 +4,7 @@ A worker holds one lease, its row in `workers`, and through it every partition t
 fenced: it locks that row and succeeds only if the row still has the writer's epoch. Evicting a worker deletes
 the row, which cannot happen during a write and defeats every later one. A worker that is unsure whether a
 commit landed takes a new epoch, which does the same to its own writes, and only then reads the journal again.
+So an eviction is safe at any moment, and the expiry only says when one is fair.
 """
 
 from collections.abc import Collection
@@ -16,14 +17,20 @@ from taheet_platform.database import Database
 from taheet_table.storage.fencing import IS_HELD, Fenced, Lease, fence
 from taheet_table.storage.schema import PARTITIONS, WORKERS
 
+#: How long one report of a gateway keeps partitions from a worker.
+UNREACHABLE_MS = 5000
+
 
 class Member(NamedTuple):
     worker_id: str
     address: str
+    #: It is to have no partitions: it is leaving, or a gateway cannot reach it.
     draining: bool
     expires_in_ms: int
     #: The newest format of room that it reads.
     format: int
+    epoch: int
+    unreachable: bool
 
 
 class Holding(NamedTuple):
@@ -44,6 +51,8 @@ class Leases:
             WORKERS.c.draining,
             WORKERS.c.expires_at_ms - now,
             sa.func.coalesce(WORKERS.c.format, 1),
+            WORKERS.c.epoch,
+            sa.func.coalesce(WORKERS.c.unreachable_until_ms, 0) > now,
         ).order_by(WORKERS.c.worker_id)
         owns = (WORKERS.c.worker_id == PARTITIONS.c.worker_id) & (WORKERS.c.expires_at_ms > now)
         self._routes = (
@@ -78,7 +87,25 @@ class Leases:
 
     async def members(self) -> list[Member]:
         async with self._database.read() as connection:
-            return [Member(*row) for row in await connection.execute(self._members)]
+            members = [Member(*row) for row in await connection.execute(self._members)]
+        if all(each.draining or each.unreachable for each in members):
+            return members  # A worker that one gateway cannot reach is better than none.
+        return [each._replace(draining=True) if each.unreachable else each for each in members]
+
+    async def set_aside(self, address: str, reached: str) -> bool:
+        """Keep partitions from the worker at `address`, on the word of a gateway that has `reached` another.
+
+        False if none there has a lease. The fault may be the gateway's own, so half the workers always stay.
+        """
+        living = [each for each in await self.members() if each.expires_in_ms > 0]
+        accused = [each.worker_id for each in living if each.address == address]
+        aside = {*accused, *(each.worker_id for each in living if each.draining)}
+        if accused and reached not in accused and 2 * len(aside) <= len(living):
+            mark = WORKERS.update().where(WORKERS.c.worker_id.in_(accused))
+            async with self._database.write() as connection:
+                until = self._database.now_ms + UNREACHABLE_MS
+                await connection.execute(mark.values(unreachable_until_ms=until))
+        return bool(accused)
 
     async def holdings(self) -> list[Holding]:
         """By partition."""
@@ -91,14 +118,17 @@ class Leases:
         async with self._database.read() as connection:
             return [address or "" for address in (await connection.scalars(self._routes)).all()]
 
-    async def evict(self, worker_id: str) -> bool:
-        """Free the partitions of a worker whose lease has run out.
+    async def evict(self, worker_id: str, early_ms: int = 0, epoch: int | None = None) -> bool:
+        """Free the partitions of a worker whose lease has run out, or will in `early_ms`, under `epoch`.
 
         False if it has not, if someone else did it, or if a write of its own is still in flight. Waiting for
         that write would stop this worker's own duties for as long as the other is paused.
         """
         await self._database.end_stalled_sessions()
-        expired = (WORKERS.c.worker_id == worker_id) & (WORKERS.c.expires_at_ms <= self._database.now_ms)
+        due = WORKERS.c.expires_at_ms <= self._database.now_ms + early_ms
+        expired = (WORKERS.c.worker_id == worker_id) & due
+        if epoch is not None:
+            expired &= WORKERS.c.epoch == epoch
         unlocked = sa.select(WORKERS.c.worker_id).where(expired).with_for_update(skip_locked=True)
         return await self._remove(WORKERS.c.worker_id.in_(unlocked))
 

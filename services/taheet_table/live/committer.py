@@ -54,11 +54,13 @@ class Committer:
     def __init__(
         self,
         commit: Callable[[Sequence[Entry], Sequence[Ending]], Awaitable[None]],
+        check_held: Callable[[], Awaitable[None]],
         check_lease: Callable[[], None],
         window: float,
         clock: Clock,
     ) -> None:
         self._commit = commit
+        self._check_held = check_held
         self._check_lease = check_lease
         self._clock = clock
         self._pacer = Pacer(window, clock=clock)
@@ -87,6 +89,9 @@ class Committer:
             if batch.entries or batch.endings:
                 self._pacer.flushed(len({entry[0] for entry in batch.entries}))
                 await self._store(batch)
+            elif batch.responses:
+                # A worker that was taken for dead has time left on its lease, and rooms that may be stale.
+                await self._check_held()
             # A paused worker may hold a stale room, or a commit that its successor has shown.
             self._check_lease()
             for link, response in batch.responses.items():

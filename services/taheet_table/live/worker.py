@@ -68,10 +68,11 @@ class Worker:
         self._sweeps = service.watch_loop("room sweep", SWEEP_SECONDS)
         #: None while the worker has no lease.
         self.epoch: Epoch | None = None
-        self._worker_id = service.new_id()
+        self.worker_id = service.new_id()
         self._valid_until = 0.0
         self._leaving = False
-        self._left = asyncio.Event()
+        #: Set once the worker has resigned.
+        self.left = asyncio.Event()
 
     async def run(self) -> None:
         number = 0
@@ -80,7 +81,9 @@ class Worker:
             try:
                 await self._serve(await self._take_lease(number))
             except* Exception as failures:
-                error = failures.exceptions[0]
+                error: BaseException = failures
+                while isinstance(error, BaseExceptionGroup):
+                    error = error.exceptions[0]
                 expected = isinstance(error, Fenced) or is_outage(error)
                 log.warning(
                     "lost the lease", extra={"cause": brief(error)}, exc_info=None if expected else error
@@ -89,23 +92,23 @@ class Worker:
                 await asyncio.sleep(RETRY_SECONDS)
         with suppress(Exception):  # The lease runs out by itself.
             async with asyncio.timeout(self._lease_seconds):
-                await self._own_lease.resign(self._worker_id)
-        self._left.set()
+                await self._own_lease.resign(self.worker_id)
+        self.left.set()
 
     async def drain(self) -> None:
         self._leaving = True
         if self.epoch is not None:
             self.epoch.balancer.leave()
-        await self._left.wait()
+        await self.left.wait()
 
     async def _take_lease(self, number: int) -> Lease:
         # Holding a lease is what makes a worker look ready, so one that cannot write must not get one.
         async with asyncio.timeout(self._lease_seconds):
-            await commits.check_writable(self._commit_database, self._worker_id)
+            await commits.check_writable(self._commit_database, self.worker_id)
         self._commits.rest()
         asked_at = self._clock.monotonic()
         async with asyncio.timeout(self._lease_seconds):
-            lease = await self._own_lease.take(self._worker_id, self._address, number)
+            lease = await self._own_lease.take(self.worker_id, self._address, number)
         self._valid_until = asked_at + self._lease_seconds
         return lease
 
@@ -115,7 +118,8 @@ class Worker:
             return
         service, settings = self._service, self._service.settings
         commit = partial(self._commit, lease)
-        committer = Committer(commit, self._check_lease, settings.commit_window_seconds, self._clock)
+        check_held, window = partial(self._check_held, lease), settings.commit_window_seconds
+        committer = Committer(commit, check_held, self._check_lease, window, self._clock)
         async with asyncio.TaskGroup() as tasks:
             context = Context(
                 settings=settings,
@@ -157,6 +161,10 @@ class Worker:
         async with asyncio.timeout(self._lease_seconds):
             await commits.commit(self._commit_database, lease, entries, endings, self._clock)
         self._commits.rest()
+
+    async def _check_held(self, lease: Lease) -> None:
+        async with asyncio.timeout(self._lease_seconds):
+            await commits.check_held(self._commit_database, lease)
 
     async def _until_gone(self, balancer: Balancer) -> None:
         """Watches the lease meanwhile, because a renewal that hangs cannot."""

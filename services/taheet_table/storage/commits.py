@@ -13,8 +13,8 @@ from taheet_platform.clock import Clock
 from taheet_platform.database import Database
 from taheet_platform.feeds import MATCH_FINISHED
 from taheet_platform.outbox import Fact, add_facts
-from taheet_table.storage.fencing import Fenced, Lease, fence
-from taheet_table.storage.schema import ARCHIVE, FEED, JOURNAL, PLAYER_MATCHES, ROOMS, RoomState
+from taheet_table.storage.fencing import IS_HELD, Fenced, Lease, fence
+from taheet_table.storage.schema import ARCHIVE, FEED, JOURNAL, PLAYER_MATCHES, ROOMS, WORKERS, RoomState
 
 #: A room, the line's number in its journal from 0, and the line.
 Entry = tuple[str, int, str]
@@ -38,6 +38,7 @@ _END_ROOM = (
     .values(state=RoomState.ENDED.value, terms=sa.bindparam("nameless"), practice_of=None)
 )
 _DROP_JOURNAL = JOURNAL.delete().where(JOURNAL.c.room_id == sa.bindparam("id"))
+_HELD = sa.select(WORKERS.c.epoch).where(IS_HELD)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -66,6 +67,13 @@ async def commit(
         if entries:
             await _append(database, connection, lease, entries)
         await _archive(connection, endings, clock)
+
+
+async def check_held(database: Database, lease: Lease) -> None:
+    """Raises Fenced if the lease is gone. It locks nothing, so it waits for no disk."""
+    async with database.read() as connection:
+        if await connection.scalar(_HELD, lease.parameters) is None:
+            raise Fenced
 
 
 async def check_writable(database: Database, worker_id: str) -> None:

@@ -103,6 +103,8 @@ WORKERS = sa.Table(
     sa.Column("draining", sa.Boolean, nullable=False),
     # The newest format of room that it reads. Null for release 0.1.0, which voids what it cannot read.
     sa.Column("format", sa.Integer),
+    # A gateway cannot reach it, so until then it is given no partitions.
+    sa.Column("unreachable_until_ms", sa.BigInteger),
 )
 
 PARTITIONS = sa.Table(

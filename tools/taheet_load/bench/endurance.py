@@ -51,8 +51,11 @@ def overload(engine: str) -> None:
         ):
             report = uvloop.run(Run(plan).run())
             refused = report.retries.get("OVERLOADED", 0)
+            leases_lost = rig.system.metric("table", "taheet_leases_lost_total")
+            evicted = rig.system.metric("table", "taheet_takeovers_total")
             print(
-                f"{name}: {report.players_seated // 4} tables seated, {refused} refusals, {_outcome(report)}",
+                f"{name}: {report.players_seated // 4} tables seated, {refused} refusals, "
+                f"{leases_lost:.0f} leases lost, {evicted:.0f} workers evicted, {_outcome(report)}",
                 flush=True,
             )
 

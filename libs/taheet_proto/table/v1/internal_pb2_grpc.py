@@ -65,6 +65,16 @@ class TableInternalServiceStub:
                 request_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceRequest.SerializeToString,
                 response_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceResponse.FromString,
                 _registered_method=True)
+        self.Presence = channel.unary_stream(
+                '/taheet.table.v1.TableInternalService/Presence',
+                request_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.PresenceRequest.SerializeToString,
+                response_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.PresenceResponse.FromString,
+                _registered_method=True)
+        self.ReportUnreachable = channel.unary_unary(
+                '/taheet.table.v1.TableInternalService/ReportUnreachable',
+                request_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableRequest.SerializeToString,
+                response_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableResponse.FromString,
+                _registered_method=True)
         self.Link = channel.stream_stream(
                 '/taheet.table.v1.TableInternalService/Link',
                 request_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.LinkRequest.SerializeToString,
@@ -120,6 +130,22 @@ class TableInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Presence(self, request, context):
+        """Says which worker this is, then stays open and silent until the worker has resigned. Workers hold one on each
+        other, because its breaking is the first sign of a death.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReportUnreachable(self, request, context):
+        """A gateway cannot reach another worker, which is then given no partitions for a few seconds. The gateway says so
+        again for as long as that lasts. No more than half of the workers are set aside like this.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Link(self, request_iterator, context):
         """Carries every TableService call between one gateway and one worker, in batches. When it ends, for any cause,
         the worker forgets its watches; the gateway then sends all that is unanswered again, to the owner of the moment.
@@ -160,6 +186,16 @@ def add_TableInternalServiceServicer_to_server(servicer, server):
                     servicer.Rebalance,
                     request_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceRequest.FromString,
                     response_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceResponse.SerializeToString,
+            ),
+            'Presence': grpc.unary_stream_rpc_method_handler(
+                    servicer.Presence,
+                    request_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.PresenceRequest.FromString,
+                    response_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.PresenceResponse.SerializeToString,
+            ),
+            'ReportUnreachable': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReportUnreachable,
+                    request_deserializer=taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableRequest.FromString,
+                    response_serializer=taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableResponse.SerializeToString,
             ),
             'Link': grpc.stream_stream_rpc_method_handler(
                     servicer.Link,
@@ -330,6 +366,60 @@ class TableInternalService:
             '/taheet.table.v1.TableInternalService/Rebalance',
             taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceRequest.SerializeToString,
             taheet_dot_table_dot_v1_dot_internal__pb2.RebalanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Presence(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/taheet.table.v1.TableInternalService/Presence',
+            taheet_dot_table_dot_v1_dot_internal__pb2.PresenceRequest.SerializeToString,
+            taheet_dot_table_dot_v1_dot_internal__pb2.PresenceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReportUnreachable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.table.v1.TableInternalService/ReportUnreachable',
+            taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableRequest.SerializeToString,
+            taheet_dot_table_dot_v1_dot_internal__pb2.ReportUnreachableResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -32,6 +32,14 @@ class TableInternalServiceStub:
     """Which worker owns each partition now, read from the database. One whose lease has run out owns none."""
     Rebalance: _aio.UnaryUnaryMultiCallable[_internal_pb2.RebalanceRequest, _internal_pb2.RebalanceResponse]
     """Tells a worker that partitions were just set free, so that it claims its share at once."""
+    Presence: _aio.UnaryStreamMultiCallable[_internal_pb2.PresenceRequest, _internal_pb2.PresenceResponse]
+    """Says which worker this is, then stays open and silent until the worker has resigned. Workers hold one on each
+    other, because its breaking is the first sign of a death.
+    """
+    ReportUnreachable: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReportUnreachableRequest, _internal_pb2.ReportUnreachableResponse]
+    """A gateway cannot reach another worker, which is then given no partitions for a few seconds. The gateway says so
+    again for as long as that lasts. No more than half of the workers are set aside like this.
+    """
     Link: _aio.StreamStreamMultiCallable[_internal_pb2.LinkRequest, _internal_pb2.LinkResponse]
     """Carries every TableService call between one gateway and one worker, in batches. When it ends, for any cause,
     the worker forgets its watches; the gateway then sends all that is unanswered again, to the owner of the moment.
@@ -91,6 +99,26 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_internal_pb2.RebalanceRequest, _abc.Awaitable[_internal_pb2.RebalanceResponse]],
     ) -> _abc.Awaitable[_internal_pb2.RebalanceResponse]:
         """Tells a worker that partitions were just set free, so that it claims its share at once."""
+
+    @_abc_1.abstractmethod
+    def Presence(
+        self,
+        request: _internal_pb2.PresenceRequest,
+        context: _aio.ServicerContext[_internal_pb2.PresenceRequest, _abc.AsyncIterator[_internal_pb2.PresenceResponse]],
+    ) -> _abc.AsyncIterator[_internal_pb2.PresenceResponse]:
+        """Says which worker this is, then stays open and silent until the worker has resigned. Workers hold one on each
+        other, because its breaking is the first sign of a death.
+        """
+
+    @_abc_1.abstractmethod
+    def ReportUnreachable(
+        self,
+        request: _internal_pb2.ReportUnreachableRequest,
+        context: _aio.ServicerContext[_internal_pb2.ReportUnreachableRequest, _abc.Awaitable[_internal_pb2.ReportUnreachableResponse]],
+    ) -> _abc.Awaitable[_internal_pb2.ReportUnreachableResponse]:
+        """A gateway cannot reach another worker, which is then given no partitions for a few seconds. The gateway says so
+        again for as long as that lasts. No more than half of the workers are set aside like this.
+        """
 
     @_abc_1.abstractmethod
     def Link(
