@@ -21,10 +21,12 @@ from pydantic import ValidationError
 
 from taheet_platform import logs, metrics, migrations, serving, trace_export, tracing
 from taheet_platform.admin import start_admin
+from taheet_platform.bundles import BundleHandlers
 from taheet_platform.clock import SYSTEM_CLOCK, Clock
 from taheet_platform.database import Database, UnusableDatabase
 from taheet_platform.service import CannotStart, Service
 from taheet_platform.settings import DatabaseSettings, ServiceSettings
+from taheet_proto.platform.v1 import bundle_pb2
 
 log = logging.getLogger(__name__)
 
@@ -130,6 +132,7 @@ async def running(
             await _prepare_database(service, definition.migrations)
         await definition.wire(service)
         if service.rpc_handlers:
+            service.serve(bundle_pb2.DESCRIPTOR.services_by_name["BundleService"], BundleHandlers(service))
             stack.push_async_callback((await _start_grpc(service)).stop, 2)
         stack.push_async_callback(_drain, service)
         service.spawn("loop lag", _watch_loop(service))
