@@ -32,12 +32,26 @@ _APPEND_SQLITE = """
     FROM json_each(?)
     WHERE EXISTS (SELECT 1 FROM workers WHERE worker_id = ? AND epoch = ?)
 """
-_END_ROOM = (
+_ID, _AT = sa.bindparam("id", type_=sa.Text), sa.bindparam("at", type_=sa.BigInteger)
+_DROP_JOURNAL = JOURNAL.delete().where(JOURNAL.c.room_id == _ID)
+_ENDING_STEPS = (
     ROOMS.update()
-    .where(ROOMS.c.room_id == sa.bindparam("id"))
-    .values(state=RoomState.ENDED.value, terms=sa.bindparam("nameless"), practice_of=None)
+    .where(ROOMS.c.room_id == _ID)
+    .values(state=RoomState.ENDED.value, terms=sa.bindparam("nameless"), practice_of=None),
+    _DROP_JOURNAL,
+    FEED.insert().from_select(
+        ["room_id", "finished_at_ms"], sa.select(_ID, _AT).where(sa.bindparam("real", type_=sa.Boolean))
+    ),
+    ARCHIVE.insert().values(
+        room_id=_ID,
+        finished_at_ms=_AT,
+        outcome=sa.bindparam("how"),
+        result=sa.bindparam("encoded"),
+        journal=sa.bindparam("packed"),
+    ),
 )
-_DROP_JOURNAL = JOURNAL.delete().where(JOURNAL.c.room_id == sa.bindparam("id"))
+# PostgreSQL can take them all in one round trip.
+_WHOLE_ENDING = _ENDING_STEPS[-1].add_cte(*(step.cte() for step in _ENDING_STEPS[:-1]))
 _HELD = sa.select(WORKERS.c.epoch).where(IS_HELD)
 
 
@@ -63,10 +77,11 @@ async def commit(
             await _append(database, connection, lease, entries)
         return
     async with database.write() as connection:
-        await fence(connection, lease)
         if entries:
             await _append(database, connection, lease, entries)
-        await _archive(connection, endings, clock)
+        else:
+            await fence(connection, lease)
+        await _archive(database, connection, endings, clock)
 
 
 async def check_held(database: Database, lease: Lease) -> None:
@@ -86,27 +101,30 @@ async def check_writable(database: Database, worker_id: str) -> None:
 async def _append(
     database: Database, connection: AsyncConnection, lease: Lease, entries: Sequence[Entry]
 ) -> None:
+    """It fences the rest of its transaction too."""
     statement = _APPEND_POSTGRES if database.is_postgres else _APPEND_SQLITE
     appended = await connection.exec_driver_sql(statement, (json.dumps(entries), *lease))
     if appended.rowcount != len(entries):
         raise Fenced
 
 
-async def _archive(connection: AsyncConnection, endings: Sequence[Ending], clock: Clock) -> None:
-    await connection.execute(_END_ROOM, [{"id": each.room_id, "nameless": each.terms} for each in endings])
-    await connection.execute(_DROP_JOURNAL, [{"id": each.room_id} for each in endings])
-    archived, played, fed, facts = [], [], [], []
+async def _archive(
+    database: Database, connection: AsyncConnection, endings: Sequence[Ending], clock: Clock
+) -> None:
+    ended, played, facts = [], [], []
     for ending in endings:
-        match = {"room_id": ending.room_id, "finished_at_ms": ending.finished_at_ms}
-        archived.append(
-            match | {"outcome": ending.outcome.value, "result": ending.result, "journal": ending.journal}
+        ended.append(
+            {"id": ending.room_id, "at": ending.finished_at_ms, "real": ending.kind.is_real}
+            | {"how": ending.outcome.value, "nameless": ending.terms}
+            | {"encoded": ending.result, "packed": ending.journal}
         )
         if ending.outcome is Outcome.FINISHED:
+            match = {"room_id": ending.room_id, "finished_at_ms": ending.finished_at_ms}
             played += [match | {"player_id": person, "kind": ending.kind.value} for person in ending.people]
         if ending.kind.is_real:
-            fed.append(match)
             facts.append(Fact(MATCH_FINISHED, ending.room_id, ending.result, ending.traceparent))
-    for table, rows in ((ARCHIVE, archived), (PLAYER_MATCHES, played), (FEED, fed)):
-        if rows:
-            await connection.execute(table.insert(), rows)
+    for step in (_WHOLE_ENDING,) if database.is_postgres else _ENDING_STEPS:
+        await connection.execute(step, ended)
+    if played:
+        await connection.execute(PLAYER_MATCHES.insert(), played)
     await add_facts(connection, facts, clock=clock)

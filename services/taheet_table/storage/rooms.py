@@ -86,8 +86,9 @@ class RoomStore:
             | {"name_author_id": (name_authors or {}).get(room_id)}
             for room_id, terms in by_id.items()
         ]
+        one_statement = all(formats[id] == 1 and by_id[id].kind is not RoomKind.PRACTICE for id in by_id)
         try:
-            async with self._database.write() as connection:
+            async with self._database.autocommit() if one_statement else self._database.write() as connection:
                 new = (await connection.scalars(self._add_rooms, rows)).all()
                 # Asked after the insert, from when such a worker cannot join without seeing these rooms.
                 if any(formats[id] > 1 for id in new) and await connection.scalar(_ANY_WORKER_THAT_VOIDS):
