@@ -54,7 +54,7 @@ class Subscription:
             self._arrived.put_nowait(message)
 
     async def _consume(self) -> None:
-        pacer = Pacer(longest=0.3, step=0.2, clock=self._clock)
+        pacer = Pacer(longest=1, step=0.6, clock=self._clock)
         while True:
             batch = [await self._arrived.get()]
             self._watch.expect()

@@ -48,7 +48,7 @@ class Relay:
         self._database = service.database
         self._bus = service.bus
         self._clock = service.clock
-        self._pacer = Pacer(longest=0.4, step=0.3, clock=service.clock)
+        self._pacer = Pacer(longest=0.8, step=0.6, clock=service.clock)
         self._wanted = service.every("outbox", SWEEP_SECONDS, self._relay)
         self._bus.on_ready.append(self.wake)
 

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 # Between transactions, under load only. Commands that are answered together come back together, so the gap
 # also gathers the look-ups and the openings that follow.
-LONGEST_GAP_SECONDS = 0.15
+LONGEST_GAP_SECONDS = 0.3
 
 
 class _Command(NamedTuple):
