@@ -10,7 +10,7 @@ Spans of calls and messages follow OpenTelemetry's semantic conventions.
 import random
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -33,6 +33,7 @@ _current: ContextVar[tuple[str, ...]] = ContextVar("traceparents", default=())
 _provider: "TracerProvider | None" = None
 _tracer: "Tracer | None" = None
 _ratio = 0.0
+_UNTRACED = nullcontext()
 
 
 def start(service: str, endpoint: str, ratio: float) -> None:
@@ -143,13 +144,20 @@ def _call_attributes(method: str) -> dict[str, str]:
     return {"rpc.system": "grpc", "rpc.system.name": "grpc", "rpc.method": method}
 
 
-@contextmanager
 def _spans(
     kind: Kind, name: str, parents: Iterable[str] | None, attributes: Mapping[str, str | int]
-) -> Iterator[None]:
+) -> AbstractContextManager[None]:
     before = _current.get()
     distinct = before if parents is None else tuple(dict.fromkeys(filter(None, parents)))
-    spans = [OpenSpan.of(kind, name, parent, attributes) for parent in distinct[:MAX_TRACES_PER_BATCH]]
+    return _within(kind, name, distinct, attributes) if distinct or before else _UNTRACED
+
+
+@contextmanager
+def _within(
+    kind: Kind, name: str, parents: tuple[str, ...], attributes: Mapping[str, str | int]
+) -> Iterator[None]:
+    before = _current.get()
+    spans = [OpenSpan.of(kind, name, parent, attributes) for parent in parents[:MAX_TRACES_PER_BATCH]]
     _current.set(tuple(each.traceparent for each in spans))
     failure = status = ""
     try:

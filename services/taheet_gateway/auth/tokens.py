@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -38,6 +39,13 @@ class Identity:
 
 class UnknownKey(Exception):
     """The token may be from a key that was made since the last poll."""
+
+
+@lru_cache(maxsize=16)
+def _key_id_in(header: bytes) -> str:
+    """All the tokens of one key have the same header."""
+    key_id: str = jwt.get_unverified_header(header + b"..")["kid"]
+    return key_id
 
 
 class Tokens:
@@ -93,7 +101,7 @@ class Tokens:
         if scheme.lower() != b"bearer":
             raise Refusal(Common.TOKEN_INVALID, "The authorization header must be `Bearer TOKEN`.")
         try:
-            key_id = jwt.get_unverified_header(token.strip())["kid"]
+            key_id = _key_id_in(token.strip().partition(b".")[0])
             if key_id in self._withdrawn_keys:
                 raise Refusal(Common.TOKEN_EXPIRED)
             if key_id not in self._keys:

@@ -1,7 +1,6 @@
 """Telling apart the people at one table who have one name."""
 
 from collections.abc import Iterable
-from itertools import count
 
 import taheet_text as text
 
@@ -24,6 +23,8 @@ class NameList:
         """Gives the lowest number with which the name is like no other."""
         if not name:
             return 1
-        number = next(n for n in count(1) if text.key(numbered(name, n)) not in self._taken)
-        self._taken.add(text.key(numbered(name, number)))
+        number = 1
+        while (key := text.key(numbered(name, number))) in self._taken:
+            number += 1
+        self._taken.add(key)
         return number
