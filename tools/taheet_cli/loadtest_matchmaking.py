@@ -14,7 +14,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 from taheet_cli.command import fail
 from taheet_cli.remote import Url, printable, with_client
 from taheet_client import DEFAULT_URL, Client
-from taheet_load.matchmaking import CannotRun, Report, run
+from taheet_load.matchmaking import Report, run
+from taheet_load.tables.seating import CannotRun
 
 MOST_TICKETS = 200_000
 

@@ -5,30 +5,32 @@ behind cannot hide it. Whether anyone was seated twice is read from the wallets,
 """
 
 import asyncio
+import gc
 import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 
-import aiohttp
-
-from taheet_client import Client, Patience, Refused
+from taheet_client import Refused
+from taheet_load.tables import tally as calls
+from taheet_load.tables.guest import Guest
+from taheet_load.tables.seating import CannotRun, wait_in_queue
+from taheet_load.tables.wire import Server
 from taheet_proto.economy.v1 import economy_pb2
+from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
 from taheet_proto.matchmaking.v1.matchmaking_pb2 import Queue
 
 SEATS = 4
 CALLS_AT_ONCE = 64
 # Beyond the queue's own wait for bots, after which even a lone ticket is seated.
 SEAT_PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 15
 LATE_MS = 100
 
 #: Told the name of a phase, how much of it is done, and its size.
 Progress = Callable[[str, int, int], None]
-
-
-class CannotRun(Exception):
-    """The system is not set up for this load."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Report:
 
 @dataclass
 class Tally:
-    rooms: dict[str, str] = field(default_factory=dict)
+    rooms: dict[Guest, str] = field(default_factory=dict)
     waits_ms: list[float] = field(default_factory=list)
     lags_ms: list[float] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
@@ -68,20 +70,20 @@ async def run(
     url: str, rate: float, seconds: float, progress: Progress, *, queue_id: str, operator_token: str | None
 ) -> Report:
     count, tally = round(rate * seconds), Tally()
-    connector = aiohttp.TCPConnector(limit=0)
-    async with aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar()) as http:
-        patience = Patience(call=15)
-        players = [
-            Client(url, operator_token=operator_token, patience=patience, http=http) for _ in range(count)
-        ]
-        await _sign_up(players[0])
-        queue = await _choose_queue(players[0], queue_id)
-        await _for_each("Signing up", players[1:], _sign_up, progress)
-        started_at, cpu_before = time.time(), time.process_time()
-        await _offer(players, queue, rate, tally, progress)
-        ended_at = time.time()
-        cpu = (time.process_time() - cpu_before) / (ended_at - started_at)
-        await _for_each("Checking wallets", players, lambda player: _check(player, tally), progress)
+    server, retries, token = Server(url), calls.Tally(), operator_token or ""
+    players = [
+        Guest(server, retries, token, PATIENCE_SECONDS, waits_out_limits=False, calls_while_following=False)
+        for _ in range(count)
+    ]
+    await _sign_up(players[0])
+    queue = await _choose_queue(players[0], queue_id)
+    await _for_each("Signing up", players[1:], _sign_up, progress)
+    gc.freeze()
+    started_at, cpu_before = time.time(), time.process_time()
+    await _offer(players, queue, rate, tally, progress)
+    ended_at = time.time()
+    cpu = (time.process_time() - cpu_before) / (ended_at - started_at)
+    await _for_each("Checking wallets", players, lambda player: _check(player, tally), progress)
     lag = percentile(tally.lags_ms, 99) or 0
     return Report(
         queue=queue.queue_id,
@@ -114,9 +116,9 @@ def staked_rooms(entries: Iterable[economy_pb2.Entry]) -> set[str]:
     return rooms[economy_pb2.CAUSE_HOLD] - rooms[economy_pb2.CAUSE_REFUND]
 
 
-async def _sign_up(player: Client) -> None:
+async def _sign_up(player: Guest) -> None:
     try:
-        await player.accounts.create_guest()
+        await player.sign_up()
     except Refused as refusal:
         if refusal.reason != "RATE_LIMITED":
             raise
@@ -125,8 +127,9 @@ async def _sign_up(player: Client) -> None:
         ) from None
 
 
-async def _choose_queue(player: Client, queue_id: str) -> Queue:
-    offered = [queue async for queue in player.matchmaking.queues() if queue.seats == SEATS]
+async def _choose_queue(player: Guest, queue_id: str) -> Queue:
+    listed = await player.call(pb.ListQueuesRequest(page_size=100), pb.ListQueuesResponse)
+    offered = [queue for queue in listed.queues if queue.seats == SEATS]
     for queue in offered:
         if queue_id in ("", queue.queue_id):
             return queue
@@ -136,14 +139,15 @@ async def _choose_queue(player: Client, queue_id: str) -> Queue:
 
 
 async def _for_each(
-    phase: str, players: Sequence[Client], work: Callable[[Client], Awaitable[None]], progress: Progress
+    phase: str, players: Sequence[Guest], work: Callable[[Guest], Awaitable[None]], progress: Progress
 ) -> None:
     remaining, done = iter(players), 0
 
     async def worker() -> None:
         nonlocal done
         for player in remaining:
-            await work(player)
+            with closing(player):
+                await work(player)
             done += 1
             progress(phase, done, len(players))
 
@@ -156,14 +160,19 @@ async def _for_each(
 
 
 async def _offer(
-    players: Sequence[Client], queue: Queue, rate: float, tally: Tally, progress: Progress
+    players: Sequence[Guest], queue: Queue, rate: float, tally: Tally, progress: Progress
 ) -> None:
-    async def wait_for_seat(player: Client, due: float) -> None:
+    async def wait_for_seat(player: Guest, due: float) -> None:
         tally.lags_ms.append(max(time.monotonic() - due, 0) * 1000)
         try:
             async with asyncio.timeout(queue.bots_after_ms / 1000 + SEAT_PATIENCE_SECONDS):
-                tally.rooms[player.player_id] = await player.matchmaking.ranked(queue.queue_id)
-            tally.waits_ms.append(max(time.monotonic() - due, 0) * 1000)
+                with closing(player):
+                    ticket = await wait_in_queue(player, queue.queue_id)
+            if ticket.state == pb.TICKET_STATE_SEATED:
+                tally.rooms[player] = ticket.room_id
+                tally.waits_ms.append(max(time.monotonic() - due, 0) * 1000)
+            else:
+                tally.errors[pb.TicketState.Name(ticket.state)] += 1
         except Refused as refusal:
             tally.errors[refusal.reason] += 1
         except TimeoutError:
@@ -179,13 +188,14 @@ async def _offer(
             tickets.create_task(wait_for_seat(player, due))
 
 
-async def _check(player: Client, tally: Tally) -> None:
+async def _check(player: Guest, tally: Tally) -> None:
     try:
-        staked = staked_rooms([entry async for entry in player.wallet.entries()])
+        request = economy_pb2.ListEntriesRequest(page_size=100)
+        staked = staked_rooms((await player.call(request, economy_pb2.ListEntriesResponse)).entries)
     except Refused as refusal:
         tally.errors[refusal.reason] += 1
         return
-    room_id = tally.rooms.get(player.player_id)
+    room_id = tally.rooms.get(player)
     if room_id and room_id not in staked:
         tally.errors["SEATED_WITHOUT_STAKE"] += 1
     tally.seated_twice += len(staked) > 1

@@ -1,40 +1,61 @@
 """Benchmarks of the whole system. Run them from the repository's root, on an otherwise quiet machine."""
 
 import argparse
+from itertools import product
 
 from taheet_launcher.open_files import raise_open_file_limit
-from taheet_load.bench import cost, endurance, isolation, takeover
+from taheet_load.bench import cost, endurance, isolation, takeover, tickets
 from taheet_load.bench.rig import ENGINES
+from taheet_load.tables.guest import Transport
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-parser.add_argument(
-    "what",
-    nargs="?",
-    default="cost",
-    choices=["cost", "window", "turnover", "quiet", "scale", "soak", "overload", "isolation", "takeover"],
-)
+KINDS = [
+    "cost",
+    "window",
+    "turnover",
+    "tickets",
+    "quiet",
+    "scale",
+    "soak",
+    "overload",
+    "isolation",
+    "takeover",
+]
+parser.add_argument("what", nargs="?", default="cost", choices=KINDS)
 parser.add_argument("--rounds", type=int, default=3, choices=range(1, 10), help="for cost and isolation")
-parser.add_argument("--engine", default="PostgreSQL", choices=ENGINES, help="for window, soak and overload")
+parser.add_argument(
+    "--engine", choices=ENGINES, help="without it: both for turnover and scale, else PostgreSQL"
+)
+parser.add_argument(
+    "--transport", type=Transport, choices=Transport, help="for turnover and scale; both without"
+)
+parser.add_argument("--stages", type=int, choices=cost.TURNOVER, help="for turnover; both without")
+parser.add_argument("--rate", type=int, default=600, choices=range(1, 5001), metavar="N", help="for tickets")
 parser.add_argument("--minutes", type=int, default=20, choices=range(1, 241), metavar="N", help="for soak")
 parser.add_argument("--kills", type=int, default=10, choices=range(1, 101), metavar="N", help="for takeover")
 options = parser.parse_args()
 raise_open_file_limit()
+engine = options.engine or "PostgreSQL"
+engines = [options.engine] if options.engine else ENGINES
+set_ups = list(product(engines, [options.transport] if options.transport else Transport))
 match options.what:
     case "cost":
         cost.beside_peers(options.rounds)
     case "window":
-        cost.by_batch_window(options.engine)
+        cost.by_batch_window(engine)
     case "turnover":
-        cost.with_turnover()
+        cost.with_turnover(set_ups, [options.stages] if options.stages else cost.TURNOVER)
+    case "tickets":
+        tickets.at_rate(engine, options.rate)
     case "quiet":
         cost.when_quiet()
     case "scale":
-        cost.at_scale()
+        cost.at_scale(set_ups)
     case "isolation":
         isolation.beside_greedy_guests(options.rounds)
     case "takeover":
         takeover.after_kills(options.kills)
     case "soak":
-        endurance.soak(options.engine, options.minutes)
+        endurance.soak(engine, options.minutes)
     case "overload":
-        endurance.overload(options.engine)
+        endurance.overload(engine)

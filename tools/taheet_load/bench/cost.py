@@ -1,6 +1,7 @@
 """What a move costs, and how that changes with the load."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import product
 from statistics import median
 
@@ -9,7 +10,11 @@ from taheet_load.bench.rig import ENGINES, Measured, fresh_rig
 from taheet_load.tables.guest import Transport
 
 TABLES, THINK_MS, SECONDS = 500, 500, 20
-WINDOWS_MS = (0, 5, 10, 15, 20, 30, 45)
+WINDOWS_MS = (0, 10, 15, 30, 45)
+#: By a match's stages: the seconds to measure, and those to play first so that the tables fall out of step.
+TURNOVER = {9: (420, 3), 1: (60, 30)}
+
+SetUps = Sequence[tuple[str, Transport]]
 
 
 def beside_peers(rounds: int) -> None:
@@ -41,18 +46,14 @@ def beside_peers(rounds: int) -> None:
         ratios = (f"{cost / medians[peer][0]:15.2f}" for peer in PEERS)
         print(f"{name:30}{cost:10.0f}{rate:9.0f}{p50:8.1f}{p99:8.1f}", *ratios)
     for name, runs in ours.items():
-        parts = {part for run in runs for part in run.cpu_seconds}
-        cost_of = {
-            p: median(run.cpu_seconds.get(p, 0) * 1e6 / run.report.moves for run in runs) for p in parts
-        }
-        ranked = sorted(cost_of, key=cost_of.__getitem__, reverse=True)
-        print(f"µs a move on {name}:", ", ".join(f"{part} {cost_of[part]:.0f}" for part in ranked))
+        print(f"µs a move on {name}: {_parts(runs)}")
 
 
-def with_turnover() -> None:
+def with_turnover(set_ups: SetUps, lengths: Iterable[int]) -> None:
     """Windows that are about a match long, so that each move bears its share of opening and settling."""
-    for stages, seconds, settle_seconds in ((9, 420, 3), (1, 60, 30)):
-        for engine, transport in product(ENGINES, Transport):
+    for stages in lengths:
+        seconds, settle_seconds = TURNOVER[stages]
+        for engine, transport in set_ups:
             peer = measure_peer("boardgame.io", TABLES, THINK_MS, SECONDS)["server_cpu_us_per_move"]
             with fresh_rig(engine) as rig:
                 plan = rig.plan(TABLES, THINK_MS, seconds, stages=stages, transport=transport)
@@ -60,7 +61,7 @@ def with_turnover() -> None:
             print(
                 f"{engine}, {transport}, {stages}-stage matches: {_summary(run)}, "
                 f"{run.report.matches_finished} matches ended; "
-                f"{run.us_per_move / peer:.2f} × boardgame.io's {peer:.0f} µs",
+                f"{run.us_per_move / peer:.2f} × boardgame.io's {peer:.0f} µs; {_parts([run])}",
                 flush=True,
             )
 
@@ -85,10 +86,10 @@ def when_quiet() -> None:
         print(f"{engine}, idle: {sum(shares.values()):.2%} of a core ({parts})")
 
 
-def at_scale() -> None:
+def at_scale(set_ups: SetUps) -> None:
     peer = measure_peer("boardgame.io", 2000, 3000, SECONDS)
     print(f"boardgame.io, 2,000 tables: {peer['server_kib_per_table']} KiB a table", flush=True)
-    for engine, transport in product(ENGINES, Transport):
+    for engine, transport in set_ups:
         runs, name = {}, f"{engine}, {transport}"
         for tables, think_ms in ((2000, 3000), (200, 235)):
             with fresh_rig(engine) as rig:
@@ -98,6 +99,12 @@ def at_scale() -> None:
         print(f"{name}: {kib:.0f} KiB a table, {kib / peer['server_kib_per_table']:.2f} × boardgame.io")
         growth = runs[2000].us_per_move / runs[200].us_per_move
         print(f"{name}: a move at 2,000 tables costs {growth:.2f} × one at 200")
+
+
+def _parts(runs: Sequence[Measured]) -> str:
+    parts = {part for run in runs for part in run.cpu_seconds}
+    cost_of = {p: median(run.cpu_seconds.get(p, 0) * 1e6 / run.report.moves for run in runs) for p in parts}
+    return ", ".join(f"{p} {cost_of[p]:.0f}" for p in sorted(cost_of, key=cost_of.__getitem__, reverse=True))
 
 
 def _summary(run: Measured) -> str:

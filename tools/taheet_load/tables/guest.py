@@ -47,13 +47,18 @@ class Guest:
         operator_token: str,
         patience: float = PATIENCE_SECONDS,
         transport: Transport = Transport.GRPC_WEB,
+        *,
+        waits_out_limits: bool = True,
+        calls_while_following: bool = True,
     ) -> None:
+        self._waits_out_limits = waits_out_limits
         self._patience = patience
         self.moves = 0
         self._tally = tally
         self._operator = f"x-taheet-operator: {operator_token}\r\n".encode() if operator_token else b""
-        shared = SocketWire(server) if transport is Transport.SOCKET else None
-        self._calls, self._streams = shared or Wire(server), shared or Wire(server)
+        self._calls = self._streams = SocketWire(server) if transport is Transport.SOCKET else Wire(server)
+        if calls_while_following and transport is Transport.GRPC_WEB:
+            self._streams = Wire(server)
         self._one_call = asyncio.Lock()
         self._headers = b""
         self._refresh_token = ""
@@ -115,6 +120,8 @@ class Guest:
                 failures += 1
                 expired = refusal.reason == "TOKEN_EXPIRED"
                 if not (refusal.retryable or expired) or time.monotonic() - failing_since > self._patience:
+                    raise
+                if refusal.reason == "RATE_LIMITED" and not self._waits_out_limits:
                     raise
                 self._tally.retries[refusal.reason] += 1
                 if expired:

@@ -53,7 +53,7 @@ async def one_stage_queue(guest: Guest, seats: int) -> str:
 async def in_ranked(guest: Guest, queue_id: str) -> str:
     while True:
         try:
-            ticket = await _wait_in_queue(guest, queue_id)
+            ticket = await wait_in_queue(guest, queue_id)
         except Refused as refusal:
             if refusal.reason not in ("CANNOT_COVER_STAKE", "DAILY_WINNINGS_REACHED"):
                 raise
@@ -65,7 +65,7 @@ async def in_ranked(guest: Guest, queue_id: str) -> str:
             await guest.sign_up()
 
 
-async def _wait_in_queue(guest: Guest, queue_id: str) -> pb.Ticket:
+async def wait_in_queue(guest: Guest, queue_id: str) -> pb.Ticket:
     request = pb.CreateTicketRequest(ticket_id=new_id(), queue_id=queue_id)
     ticket = (await guest.call(request, pb.CreateTicketResponse)).ticket
     await guest.follow(
