@@ -3,6 +3,8 @@
 import argparse
 from itertools import product
 
+import psutil
+
 from taheet_launcher.open_files import raise_open_file_limit
 from taheet_load.bench import cost, endurance, isolation, takeover, tickets
 from taheet_load.bench.rig import ENGINES
@@ -38,6 +40,7 @@ raise_open_file_limit()
 engine = options.engine or "PostgreSQL"
 engines = [options.engine] if options.engine else ENGINES
 set_ups = list(product(engines, [options.transport] if options.transport else Transport))
+before = psutil.cpu_times()
 match options.what:
     case "cost":
         cost.beside_peers(options.rounds)
@@ -59,3 +62,7 @@ match options.what:
         endurance.soak(engine, options.minutes)
     case "overload":
         endurance.overload(engine)
+after = psutil.cpu_times()
+print(
+    f"Other virtual machines took {(after.steal - before.steal) / (sum(after) - sum(before)):.0%} of the CPU."
+)
