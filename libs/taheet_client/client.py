@@ -8,7 +8,9 @@ from google.protobuf.message import Message
 
 from taheet_client.accounts import Accounts
 from taheet_client.channel import Channel, Patience
+from taheet_client.friends import Friends
 from taheet_client.history import History
+from taheet_client.inbox import Inbox
 from taheet_client.lounges import Lounges
 from taheet_client.matchmaking import Matchmaking
 from taheet_client.operations import Operator
@@ -48,6 +50,8 @@ class Client:
         self.events = PlayerEvents(channel)
         self.matchmaking = Matchmaking(channel)
         self.lounges = Lounges(channel)
+        self.friends = Friends(channel)
+        self.inbox = Inbox(channel)
         self.wallet = Wallet(channel)
         self.ranking = Ranking(channel)
         self.history = History(channel)

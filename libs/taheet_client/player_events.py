@@ -10,11 +10,14 @@ class PlayerEvents:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
 
-    def watch(self) -> AsyncGenerator[pb.WatchPlayerEventsResponse, None]:
+    def watch(self, *, background: bool = False) -> AsyncGenerator[pb.WatchPlayerEventsResponse, None]:
         """`me`, `wallet` and `status`, each whole: at first, after every change, and again after a break.
 
-        It resumes by itself, and raises `Refused` once the player is signed out.
+        `social` and `presence` come too. While it runs the player is online, and gets no pushes unless it
+        is in the `background`. It resumes by itself, and raises `Refused` once the player is signed out.
         """
         return self._channel.follow(
-            pb.WatchPlayerEventsRequest(), pb.WatchPlayerEventsResponse, final=lambda _: False
+            pb.WatchPlayerEventsRequest(background=background),
+            pb.WatchPlayerEventsResponse,
+            final=lambda _: False,
         )

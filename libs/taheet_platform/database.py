@@ -37,6 +37,11 @@ _END_STALLED_SESSIONS = """
         AND now() - state_change > current_setting('idle_in_transaction_session_timeout')::interval
 """
 
+#: Where an installation has a role for each service, none of them may make a schema, and a service that is
+#: newer than the installation has neither. It then borrows an older service's role, and keeps its tables in
+#: that one's schema until it gets its own. So all its tables, the platform's too, have its name as a prefix.
+FALLBACK_SCHEMAS = {"social": "taheet_ranking"}
+
 
 def schema_of(service: str) -> str:
     return f"taheet_{service}"
@@ -89,7 +94,7 @@ class Database:
             from taheet_platform.postgres import Connector, postgres_engine
 
             session = {
-                "search_path": schema_of(service),
+                "search_path": ",".join(filter(None, (schema_of(service), FALLBACK_SCHEMAS.get(service)))),
                 "application_name": schema_of(service),
                 "idle_in_transaction_session_timeout": str(idle_transaction_ms),
                 "jit": "off",

@@ -4,9 +4,11 @@ A service's first migration makes those that it needs: `OUTBOX.create(op.get_bin
 on these definitions, so a change here needs new definitions and a revision in every service.
 """
 
+from functools import cache
+
 import sqlalchemy as sa
 
-from taheet_platform.database import SERIAL
+from taheet_platform.database import FALLBACK_SCHEMAS, SERIAL
 
 METADATA = sa.MetaData()
 
@@ -47,3 +49,11 @@ FEED_CURSORS = sa.Table(
 SCHEMA_REVISION = sa.Table(
     "schema_revision", METADATA, sa.Column("version_num", sa.String(32), primary_key=True)
 )
+
+
+@cache
+def table_of(service: str, table: sa.Table) -> sa.Table:
+    """One of the platform's tables under the name that it has in this service's database."""
+    if service not in FALLBACK_SCHEMAS:
+        return table
+    return table.to_metadata(sa.MetaData(), name=f"{service}_{table.name}")

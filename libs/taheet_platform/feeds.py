@@ -12,7 +12,13 @@ from taheet_platform.followers import Follower, Listed, Page
 from taheet_platform.parking import Applier
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
-from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRenamed, PlayerRestored
+from taheet_proto.accounts.v1.events_pb2 import (
+    BlocksChanged,
+    PlayerRemoved,
+    PlayerRenamed,
+    PlayerRestored,
+    ReportResolved,
+)
 from taheet_proto.accounts.v1.internal_pb2 import ListAccountChangesRequest
 from taheet_proto.accounts.v1.internal_pb2_grpc import AccountInternalServiceStub
 from taheet_proto.game.v1.game_pb2 import MatchResult
@@ -23,14 +29,20 @@ MATCH_FINISHED = "taheet.match.finished.v1"
 PLAYER_REMOVED = "taheet.player.removed.v1"
 PLAYER_RESTORED = "taheet.player.restored.v1"
 PLAYER_RENAMED = "taheet.player.renamed.v1"
+BLOCKS_CHANGED = "taheet.player.blocks_changed.v1"
+REPORT_RESOLVED = "taheet.report.resolved.v1"
 
 #: Changes to accounts are rare and hold up no coins, so an idle system looks for lost ones less often.
 ACCOUNTS_SLOWER = 6
 
 
 def follow_results(
-    service: Service[ServiceSettings], apply: Callable[[Sequence[MatchResult]], Awaitable[object]]
+    service: Service[ServiceSettings],
+    apply: Callable[[Sequence[MatchResult]], Awaitable[object]],
+    *,
+    lazily: bool = False,
 ) -> None:
+    """`lazily` reads only on a slow timer, for a follower whom nobody waits for."""
     table = service.peer("table")
     list_results = TableInternalServiceStub(table.channel).ListResults
 
@@ -43,7 +55,8 @@ def follow_results(
         return Page(facts, int(page.cursor or 0))
 
     appliers = {MATCH_FINISHED: Applier(service, MATCH_FINISHED, MatchResult, apply)}
-    Follower(service, MATCH_FINISHED, service.settings.catch_up_seconds, read_after, appliers)
+    seconds = service.settings.catch_up_seconds * (ACCOUNTS_SLOWER if lazily else 1)
+    Follower(service, MATCH_FINISHED, seconds, read_after, appliers, woken=not lazily)
 
 
 def follow_accounts(
@@ -51,11 +64,15 @@ def follow_accounts(
     remove: Callable[[Sequence[PlayerRemoved]], Awaitable[object]],
     restore: Callable[[Sequence[PlayerRestored]], Awaitable[object]] | None = None,
     rename: Callable[[Sequence[PlayerRenamed]], Awaitable[object]] | None = None,
+    block: Callable[[Sequence[BlocksChanged]], Awaitable[object]] | None = None,
+    resolve: Callable[[Sequence[ReportResolved]], Awaitable[object]] | None = None,
 ) -> None:
     kinds: list[tuple[str, Any, Any]] = [
         (PLAYER_REMOVED, PlayerRemoved, remove),
         (PLAYER_RESTORED, PlayerRestored, restore),
         (PLAYER_RENAMED, PlayerRenamed, rename),
+        (BLOCKS_CHANGED, BlocksChanged, block),
+        (REPORT_RESOLVED, ReportResolved, resolve),
     ]
     wanted = [(subject, kind, apply) for subject, kind, apply in kinds if apply]
     if not service.settings.accounts_address:
@@ -68,10 +85,12 @@ def follow_accounts(
 
     async def read_after(number: int) -> Page:
         page = await accounts.call(list_changes, ListAccountChangesRequest(cursor=str(number or "")))
-        changes: list[tuple[str, int, PlayerRemoved | PlayerRestored | PlayerRenamed]] = [
+        changes: list[tuple[str, int, Any]] = [
             *((PLAYER_REMOVED, each.removed_at_ms, each) for each in page.removals),
             *((PLAYER_RESTORED, each.restored_at_ms, each) for each in page.restorations),
             *((PLAYER_RENAMED, each.renamed_at_ms, each) for each in page.renames),
+            *((BLOCKS_CHANGED, each.changed_at_ms, each) for each in page.blocks),
+            *((REPORT_RESOLVED, each.resolved_at_ms, each) for each in page.reports),
         ]
         facts = [
             Listed(subject, each.player_id, at, each.SerializeToString()) for subject, at, each in changes

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from taheet_platform import metrics
 from taheet_platform.consumers import Subscription
-from taheet_platform.event_tables import FEED_CURSORS
+from taheet_platform.event_tables import FEED_CURSORS, table_of
 from taheet_platform.parking import Applier
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
@@ -63,13 +63,16 @@ class Follower:
         seconds: float,
         read_after: Callable[[int], Awaitable[Page]],
         appliers: Mapping[str, Applier[Any]],
+        *,
+        woken: bool = True,
     ) -> None:
         self._database = service.database
         self._name = name
         # A row of its own, because release 0.1.0 sends the cursor's row to the publisher as it is.
         self._mark = f"{name} mark"
-        self._cursors = FEED_CURSORS.select().where(FEED_CURSORS.c.subject.in_([name, self._mark]))
-        adding = service.database.insert(FEED_CURSORS)
+        cursors = table_of(service.name, FEED_CURSORS)
+        self._cursors = cursors.select().where(cursors.c.subject.in_([name, self._mark]))
+        adding = service.database.insert(cursors)
         self._put_cursor = adding.on_conflict_do_update(
             index_elements=["subject"], set_={"cursor": adding.excluded.cursor}
         )
@@ -77,7 +80,7 @@ class Follower:
         self._appliers = appliers
         self._reading = asyncio.Lock()
         self._rewinds = metrics.FEED_REWINDS.labels(name)
-        for subject in appliers:
+        for subject in appliers if woken else ():
             Subscription(service, subject, lambda _: self._read_on("nats"))
         service.every(f"catch up on {name}", seconds, lambda: self._read_on("catch_up"))
 

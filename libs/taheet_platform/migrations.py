@@ -17,8 +17,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from taheet_platform.database import Database, UnusableDatabase, is_outage, schema_of
-from taheet_platform.event_tables import SCHEMA_REVISION
+from taheet_platform.database import FALLBACK_SCHEMAS, Database, UnusableDatabase, is_outage, schema_of
+from taheet_platform.event_tables import SCHEMA_REVISION, table_of
 from taheet_platform.logs import brief
 
 log = logging.getLogger(__name__)
@@ -43,17 +43,17 @@ async def migrate(database: Database, folder: Path) -> None:
             await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(schema.encode()))))
             # IF NOT EXISTS would still need the right to create schemas, which a service's role may lack.
-            if not await connection.run_sync(lambda sync: sa.inspect(sync).has_schema(schema)):
+            if await connection.run_sync(_needs_schema, database.service):
                 await connection.execute(sa.schema.CreateSchema(schema))
-        await connection.run_sync(_upgrade, folder)
+        await connection.run_sync(_upgrade, folder, database.service)
 
 
 async def is_current(database: Database, folder: Path) -> bool:
     """False if revisions are missing. Raises UnusableDatabase if a later release has shut this code out."""
     known = sorted(path.name[:4] for path in folder.glob("[0-9][0-9][0-9][0-9]_*.py"))
     async with database.read() as connection:
-        needed = await connection.run_sync(_stored, _OLDEST_CODE)
-        applied = await connection.run_sync(_stored, SCHEMA_REVISION) or needed
+        needed = await connection.run_sync(_stored, table_of(database.service, _OLDEST_CODE))
+        applied = await connection.run_sync(_stored, table_of(database.service, SCHEMA_REVISION)) or needed
     if needed and needed not in known:
         raise UnusableDatabase(
             f"the {database.service} database is at revision {needed}, newer than this code, which knows "
@@ -86,6 +86,16 @@ async def prepare(database: Database, folder: Path, *, apply: bool, wait_seconds
         await asyncio.sleep(0.5)
 
 
+def _needs_schema(connection: sa.Connection, service: str) -> bool:
+    if sa.inspect(connection).has_schema(schema_of(service)):
+        return False
+    if service not in FALLBACK_SCHEMAS:
+        return True
+    may_create = sa.func.has_database_privilege(sa.func.current_database(), "CREATE")
+    has_tables = _stored(connection, table_of(service, SCHEMA_REVISION))
+    return bool(connection.scalar(sa.select(may_create))) and not has_tables
+
+
 def _stored(connection: sa.Connection, table: sa.Table) -> str:
     return (sa.inspect(connection).has_table(table.name) and connection.scalar(table.select())) or ""
 
@@ -96,22 +106,23 @@ def _store(connection: sa.Connection, table: sa.Table, revision: str) -> None:
     connection.execute(table.insert().values(version_num=revision))
 
 
-def _upgrade(connection: sa.Connection, folder: Path) -> None:
+def _upgrade(connection: sa.Connection, folder: Path, service: str) -> None:
     # Alembic is slow to import, and a start with nothing to migrate has no need of it.
     from alembic import command
     from alembic.config import Config
     from alembic.script import ScriptDirectory
 
-    config = Config(attributes={"connection": connection})
+    last_applied, oldest_code = table_of(service, SCHEMA_REVISION), table_of(service, _OLDEST_CODE)
+    config = Config(attributes={"connection": connection, "version_table": last_applied.name})
     config.set_main_option("path_separator", "newline")
     config.set_main_option("script_location", str(Path(__file__).with_name("alembic_env")).replace("%", "%%"))
     config.set_main_option("version_locations", str(folder).replace("%", "%%"))
     newest_first = list(ScriptDirectory.from_config(config).walk_revisions())
-    applied = _stored(connection, SCHEMA_REVISION) or _stored(connection, _OLDEST_CODE)
+    applied = _stored(connection, last_applied) or _stored(connection, oldest_code)
     if applied >= newest_first[0].revision:
         return
     if applied:
-        _store(connection, SCHEMA_REVISION, applied)
+        _store(connection, last_applied, applied)
     command.upgrade(config, "head")
     breaking = (each for each in newest_first if getattr(each.module, "breaks_older_code", False))
-    _store(connection, _OLDEST_CODE, next(breaking, newest_first[-1]).revision)
+    _store(connection, oldest_code, next(breaking, newest_first[-1]).revision)

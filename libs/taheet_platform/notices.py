@@ -27,9 +27,11 @@ class Notices:
         self._waiting: dict[tuple[str, bytes], None] = {}
         self._wanted = asyncio.Event()
 
-    def send(self, player_ids: Iterable[str], topic: Topic.ValueType, room_id: str = "") -> None:
+    def send(
+        self, player_ids: Iterable[str], topic: Topic.ValueType, room_id: str = "", *, friend_id: str = ""
+    ) -> None:
         """Never waits and never raises."""
-        payload = Notice(topic=topic, room_id=room_id).SerializeToString()
+        payload = Notice(topic=topic, room_id=room_id, friend_id=friend_id).SerializeToString()
         for player_id in player_ids:
             if len(self._waiting) < MAX_WAITING:
                 self._waiting[player_id, payload] = None

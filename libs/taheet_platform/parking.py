@@ -17,7 +17,7 @@ from google.protobuf.message import DecodeError, Message
 
 from taheet_platform import metrics
 from taheet_platform.database import is_outage
-from taheet_platform.event_tables import PARKED_EVENTS
+from taheet_platform.event_tables import PARKED_EVENTS, table_of
 from taheet_platform.logs import brief
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
@@ -46,7 +46,8 @@ class Applier(Generic[Event]):
         self._subject = subject
         self._kind = kind
         self._apply = apply
-        self._ours = PARKED_EVENTS.c.subject == subject
+        self._table = table_of(service.name, PARKED_EVENTS)
+        self._ours = self._table.c.subject == subject
         for outcome in ("applied", "retried", "parked"):
             self._count("nats", outcome, 0)
         service.part(ParkedHandlers).appliers.append(self)
@@ -73,9 +74,9 @@ class Applier(Generic[Event]):
 
     async def parked(self, digests: Sequence[str] = ()) -> list[pb.ParkedEvent]:
         """Those named, or with no digests the oldest MOST_AT_ONCE."""
-        query = PARKED_EVENTS.select().where(self._ours).order_by(PARKED_EVENTS.c.parked_at_ms)
+        query = self._table.select().where(self._ours).order_by(self._table.c.parked_at_ms)
         if digests:
-            query = query.where(PARKED_EVENTS.c.digest.in_(digests))
+            query = query.where(self._table.c.digest.in_(digests))
         async with self._database.read() as connection:
             rows = await connection.execute(query.limit(MOST_AT_ONCE))
         return [pb.ParkedEvent(**row._mapping, json=self._shown(row.payload)) for row in rows]
@@ -104,7 +105,7 @@ class Applier(Generic[Event]):
     async def _park(self, payload: bytes, error: Exception) -> None:
         digest, cause = hashlib.sha256(payload).hexdigest(), ascii(brief(error))[1:-1]
         log.error("event parked", extra={"subject": self._subject, "digest": digest}, exc_info=error)
-        adding = self._database.insert(PARKED_EVENTS).values(
+        adding = self._database.insert(self._table).values(
             subject=self._subject,
             digest=digest,
             payload=payload,
@@ -119,9 +120,9 @@ class Applier(Generic[Event]):
 
     async def _forget(self, events: Sequence[pb.ParkedEvent]) -> None:
         if events:
-            named = PARKED_EVENTS.c.digest.in_([each.digest for each in events])
+            named = self._table.c.digest.in_([each.digest for each in events])
             async with self._database.write() as connection:
-                await connection.execute(PARKED_EVENTS.delete().where(self._ours, named))
+                await connection.execute(self._table.delete().where(self._ours, named))
             await self._measure()
 
     async def _measure(self) -> None:

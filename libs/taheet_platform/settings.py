@@ -98,6 +98,7 @@ class ServiceSettings(DatabaseSettings):
     )
     economy_address: str = Field("", description="The same for economy.")
     ranking_address: str = Field("", description="The same for ranking.")
+    social_address: str = Field("", description="The same for social.")
     rate_limits: Literal["on", "off"] = Field(
         "on", description="`off` lifts rate limits, for local load tests."
     )

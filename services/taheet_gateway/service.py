@@ -51,7 +51,12 @@ async def wire(service: Service[GatewaySettings]) -> None:
     bulletin = Bulletin(service)
     player_events = PlayerEvents(service, bulletin)
     readiness = Readiness(service, tables)
-    routes = public_routes(every_method())
+    # A set-up made before social existed does not say where it is.
+    routes = [
+        route
+        for route in public_routes(every_method())
+        if settings.social_address or route.policy.served_by != "social"
+    ]
     handlers = {"PlayerEventService/WatchPlayerEvents": player_events.watch}
     listeners: list[Listener] = []
 
@@ -97,6 +102,7 @@ async def wire(service: Service[GatewaySettings]) -> None:
         for listener in listeners:
             listener.stop_accepting()
         streams.close()
+        await player_events.social.leave()
         await asyncio.gather(*(listener.wait_for_answers() for listener in listeners))
 
     service.spawn("first token rules", follow_token_rules())

@@ -100,6 +100,9 @@ class GatewaySettings(ServiceSettings):
     player_rereads_per_second: float = Field(
         50, gt=0, description="The most players for whom one gateway does that in a second."
     )
+    presence_beat_seconds: float = Field(
+        10, gt=0, description="How often a gateway tells social that its players are still connected."
+    )
 
     @property
     def origins(self) -> list[str]:

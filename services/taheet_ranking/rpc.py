@@ -131,7 +131,9 @@ class Handlers:
         ratings = ((each, self._rating_of(found[each], season.number)) for each in player_ids)
         return internal_pb2.GetRatingsResponse(
             ratings=[
-                internal_pb2.PlayerRating(player_id=each, rating=rating.value, provisional=rating.provisional)
+                internal_pb2.PlayerRating(
+                    player_id=each, rating=rating.value, provisional=rating.provisional, stages=rating.stages
+                )
                 for each, rating in ratings
             ]
         )

@@ -24,7 +24,7 @@ FIRST_NAME, NAME, USERNAME = "Zarqawand", "Quillfeather", "ximenes_77"
 ADDRESS, TITLE, DEVICE, COMMENT = "wolframite@mail.test", "مجلس الزمرد", "Vermilion phone", "Obsidian grumble"
 #: With the ends of the name, which the search keeps apart from it.
 TRACES = (FIRST_NAME, NAME, NAME[-7:], USERNAME, ADDRESS, TITLE, DEVICE, COMMENT)
-STORING = ("accounts", "economy", "ranking", "matchmaking", "table")
+STORING = ("accounts", "economy", "ranking", "matchmaking", "table", "social")
 
 
 async def stores(system):
@@ -144,6 +144,7 @@ async def test_a_banned_player_takes_their_data_and_leaves_no_name_in_any_store(
             "ranking",
             "matchmaking",
             "history",
+            "social",
         ]
         assert room_id in str(export["services"]["history"]) and any(export["services"]["economy"].values())
         # The ban takes the title down.

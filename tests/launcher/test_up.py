@@ -51,7 +51,7 @@ def test_every_service_is_a_child_process_of_its_own_on_loopback(system):
     assert {process.pid for process in processes_using(system.data)} >= set(map(system.pid, system.names()))
     assert set(system.names()) == {
         *("nats", "gateway", "accounts", "matchmaking-1", "table-1", "table-2"),
-        *("history", "economy", "ranking"),
+        *("history", "economy", "ranking", "social"),
     }
     for name, child in system.state.children.items():
         process = psutil.Process(child.pid)
@@ -81,7 +81,7 @@ def test_mail_goes_to_the_data_folder_with_links_to_this_system(system):
 
 def test_each_service_that_stores_something_has_a_sqlite_file_of_its_own(system):
     files = {path.stem for path in system.data.glob("*.db")}
-    assert files == {"accounts", "matchmaking", "table", "economy", "ranking"}
+    assert files == {"accounts", "matchmaking", "table", "economy", "ranking", "social"}
 
 
 def test_credentials_are_in_no_log_command_line_or_file_that_others_can_read(system):

@@ -231,6 +231,12 @@ async def run_support(admin, system, players, layla, sami):
     await impostor.accounts.register(sami.account.player_code, "a long password")
     assert "give an id" in await admin(f"grant {sami.account.player_code} 5 --reason", status=1)
 
+    await sami.friends.add(layla.player_id)
+    assert re.search(f"friend-request +no +{sami.player_id}", await admin("social inbox layla"))
+    await layla.friends.accept(sami.player_id)
+    assert sami.account.player_code in await admin("social friends layla")
+    assert await admin("social push layla") == "None.\n"
+
     before = (await layla.wallet.coins()).available
     assert "Granted 250" in await admin(f"grant layla 250 --url {system.url} --reason")
     assert "console's address" in await admin(f"take-back layla 50 --url {system.url} --reason", status=1)
@@ -259,7 +265,7 @@ async def run_rooms(admin, players, layla, sami):
 
     await eventually(archived)
     assert json.loads(await admin(f"replay {played.room_id}"))["actions"]
-    for chart in ("players", "matches", "waits", "coins"):
+    for chart in ("players", "matches", "waits", "coins", "social"):
         assert len(re.findall(r" 00:00:00Z", await admin(f"chart {chart} --days 3"))) == 3
 
 

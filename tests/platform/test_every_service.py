@@ -10,11 +10,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from taheet_platform import event_tables, migrations
-from taheet_platform.database import Database, UnusableDatabase
+from taheet_platform.database import FALLBACK_SCHEMAS, Database, UnusableDatabase
 from taheet_platform.refusals import Common, Reason
 from taheet_proto.api.v1 import api_pb2
 
-STORING = ["accounts", "matchmaking", "table", "economy", "ranking"]
+STORING = ["accounts", "matchmaking", "table", "economy", "ranking", "social"]
 
 
 def definition(service):
@@ -61,8 +61,13 @@ async def test_migrations_build_the_schema_that_the_code_expects_even_when_they_
             event_tables.METADATA
         }
 
-        def differences(connection, metadata=metadata):
-            options = {"include_name": lambda name, *_: name not in event_tables.METADATA.tables}
+        def is_own(name, kind, _, service=service):
+            prefix = f"{service}_" if service in FALLBACK_SCHEMAS else ""
+            platforms = {*event_tables.METADATA.tables, "alembic_version"}
+            return kind != "table" or (name.startswith(prefix) and name.removeprefix(prefix) not in platforms)
+
+        def differences(connection, metadata=metadata, is_own=is_own):
+            options = {"include_name": is_own}
             return compare_metadata(MigrationContext.configure(connection, opts=options), metadata)
 
         async with replicas[0].read() as connection:

@@ -30,7 +30,7 @@ app = new_app(
 
 Result = TypeVar("Result")
 
-FOLLOWERS = ("economy", "ranking", "matchmaking", "history")
+FOLLOWERS = ("economy", "ranking", "matchmaking", "history", "social")
 SHORTEST_DIGEST = 8
 CALL_SECONDS = 120
 

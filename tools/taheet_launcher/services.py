@@ -12,7 +12,7 @@ from taheet_launcher.child import Child
 from taheet_launcher.credentials import Credentials
 from taheet_launcher.ports import LOOPBACK, free_port
 
-SERVICES = ("gateway", "accounts", "matchmaking", "table", "history", "economy", "ranking")
+SERVICES = ("gateway", "accounts", "matchmaking", "table", "history", "economy", "ranking", "social")
 
 
 def package_of(service: str) -> str:

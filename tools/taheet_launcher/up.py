@@ -18,9 +18,18 @@ from taheet_launcher.supervisor import Supervisor
 from taheet_launcher.wakeups import Wakeups
 
 # The gateway opens last, so whoever sees it ready finds every part behind it ready too.
-START_ORDER = [("nats",), ("table", "history", "matchmaking", "accounts", "economy", "ranking"), ("gateway",)]
+START_ORDER = [
+    ("nats",),
+    ("table", "history", "matchmaking", "accounts", "economy", "ranking", "social"),
+    ("gateway",),
+]
 # Callers stop before those they call, so that the work in hand can finish.
-STOP_ORDER = [("gateway", "matchmaking"), ("table", "history"), ("accounts", "economy", "ranking"), ("nats",)]
+STOP_ORDER = [
+    ("gateway", "matchmaking"),
+    ("table", "history", "social"),
+    ("accounts", "economy", "ranking"),
+    ("nats",),
+]
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,12 @@ class InternalHandlers:
             )
         return rules
 
+    async def list_open_sessions(
+        self, request: pb.ListOpenSessionsRequest, caller: Caller
+    ) -> pb.ListOpenSessionsResponse:
+        player_ids = messages.some_ids(request.player_ids, MAX_LOOKUP)
+        return pb.ListOpenSessionsResponse(session_ids=await self.accounts.sessions.open_ids(player_ids))
+
     async def list_account_changes(
         self, request: pb.ListAccountChangesRequest, caller: Caller
     ) -> pb.ListAccountChangesResponse:

@@ -17,7 +17,7 @@ from taheet_proto.matchmaking.v1.internal_pb2_grpc import MatchmakingInternalSer
 from taheet_proto.platform.v1.player_data_pb2 import DescribeRoomRequest, ExportPlayerDataRequest
 from taheet_proto.platform.v1.player_data_pb2_grpc import PlayerDataServiceStub, ReportedRoomServiceStub
 
-WITH_PLAYER_DATA = ("economy", "ranking", "matchmaking", "history")
+WITH_PLAYER_DATA = ("economy", "ranking", "matchmaking", "history", "social")
 
 
 class Peers:
@@ -28,7 +28,9 @@ class Peers:
                 self._peers[name] = service.peer(name)
 
     def export_sources(self) -> dict[str, Source]:
-        return {name: partial(self._export_page, name) for name in WITH_PLAYER_DATA}
+        # A set-up made before social existed has none, and so nothing in it.
+        names = [name for name in WITH_PLAYER_DATA if name != "social" or name in self._peers]
+        return {name: partial(self._export_page, name) for name in names}
 
     async def scene_of_player(self, player_id: str, room_id: str) -> Scene:
         seated = await self._seated(room_id)

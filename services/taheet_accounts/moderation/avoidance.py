@@ -7,7 +7,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import changes, players
 from taheet_accounts.storage.player import Bearer
 from taheet_accounts.storage.schema import AVOIDANCES
 from taheet_accounts.storage.store import Store, admit
@@ -48,6 +48,9 @@ class Avoidances:
             count = sa.select(sa.func.count()).where(AVOIDANCES.c.player_id == bearer.player_id)
             if (await connection.execute(count)).scalar_one() > MAX_AVOIDED:
                 raise Refusal(Reason.TOO_MANY_BLOCKS, max=MAX_AVOIDED)
+            if way == "blocked":
+                await changes.announce_block(self.store, connection, bearer.player_id)
+        self.store.publish()
 
     async def of(self, player_id: str) -> list[Avoidance]:
         """Newest first."""

@@ -12,7 +12,7 @@ from taheet_accounts import metrics
 from taheet_accounts.moderation.sanctions import Action
 from taheet_accounts.players import renames
 from taheet_accounts.refusals import Reason
-from taheet_accounts.storage import players
+from taheet_accounts.storage import changes, players
 from taheet_accounts.storage.counts import WindowLimit
 from taheet_accounts.storage.hashes import digest
 from taheet_accounts.storage.player import Bearer
@@ -20,6 +20,7 @@ from taheet_accounts.storage.schema import CALL_COUNTS, OPEN, REPORTS
 from taheet_accounts.storage.schema import REPORT_GROUPS as GROUPS
 from taheet_accounts.storage.store import Store, admit
 from taheet_platform.refusals import Refusal
+from taheet_proto.accounts.v1.events_pb2 import ReportResolved
 
 REPORTS_A_DAY = 10
 MAX_COMMENT_LENGTH = 500
@@ -97,17 +98,32 @@ class Reports:
     async def resolve(self, player_id: str, through: int, outcome: str, action: Action) -> int:
         resolve = REPORTS.update().where(REPORTS.c.player_id == player_id, OPEN)
         resolve = resolve.where(REPORTS.c.number <= through) if through else resolve
+        now_ms = self._store.clock.now_ms()
         resolution = {
             "outcome": outcome,
             "resolved_by": action.operator,
-            "resolved_at_ms": self._store.clock.now_ms(),
+            "resolved_at_ms": now_ms,
             "action_id": action.action_id,
         }
         async with self._store.database.write() as connection:
             await players.existing(connection, player_id, lock=True)
-            resolved = (await connection.execute(resolve.values(resolution))).rowcount
+            resolving = resolve.values(resolution).returning(
+                *REPORTS.c["number", "reporter_id", "reported_at_ms"]
+            )
+            resolved = (await connection.execute(resolving)).all()
             await _regroup(connection, player_id)
-        return resolved
+            # One notification for each reporter, about their latest.
+            for report in {each.reporter_id: each for each in sorted(resolved, key=tuple)}.values():
+                event = ReportResolved(
+                    player_id=report.reporter_id,
+                    report_number=report.number,
+                    upheld=outcome == "UPHELD",
+                    reported_at_ms=report.reported_at_ms,
+                    resolved_at_ms=now_ms,
+                )
+                await changes.announce_resolution(self._store, connection, event)
+        self._store.publish()
+        return len(resolved)
 
     async def listed(
         self, player_id: str, before: int | None, limit: int, *, open_only: bool

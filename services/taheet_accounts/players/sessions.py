@@ -110,6 +110,13 @@ class Sessions:
                 devices.setdefault(device.session_id, device)
         return devices
 
+    async def open_ids(self, player_ids: Iterable[str]) -> list[str]:
+        in_use = SESSIONS.c.used_at_ms >= self._store.clock.now_ms() - self._idle_ms
+        query = sa.select(*SESSIONS.c["token_hash", "session_id"]).join(PLAYERS)
+        query = query.where(SESSIONS.c.player_id.in_([*player_ids]), in_use, ~PLAYERS.c.banned)
+        async with self._store.database.read() as connection:
+            return sorted(set(map(_session_id, await connection.execute(query))))
+
     async def sign_out(self, refresh_token: str) -> None:
         query = SESSIONS.select().where(SESSIONS.c.token_hash == digest(refresh_token))
         async with self._store.database.read() as connection:

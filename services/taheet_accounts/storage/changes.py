@@ -11,15 +11,33 @@ from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import CHANGES, CHANGES_HEAD, OTHER_CHANGES
 from taheet_accounts.storage.store import Store
 from taheet_platform import tracing
-from taheet_platform.feeds import PLAYER_REMOVED, PLAYER_RENAMED, PLAYER_RESTORED
+from taheet_platform.feeds import (
+    BLOCKS_CHANGED,
+    PLAYER_REMOVED,
+    PLAYER_RENAMED,
+    PLAYER_RESTORED,
+    REPORT_RESOLVED,
+)
 from taheet_platform.outbox import Fact, add_facts
 from taheet_platform.paging import read_cursor
-from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRenamed, PlayerRestored
+from taheet_proto.accounts.v1.events_pb2 import (
+    BlocksChanged,
+    PlayerRemoved,
+    PlayerRenamed,
+    PlayerRestored,
+    ReportResolved,
+)
 from taheet_proto.accounts.v1.internal_pb2 import ListAccountChangesResponse
 
 PAGE = 200
 #: Each subject, and the field of ListAccountChangesResponse that lists it.
-SUBJECTS = {PLAYER_REMOVED: "removals", PLAYER_RESTORED: "restorations", PLAYER_RENAMED: "renames"}
+SUBJECTS = {
+    PLAYER_REMOVED: "removals",
+    PLAYER_RESTORED: "restorations",
+    PLAYER_RENAMED: "renames",
+    BLOCKS_CHANGED: "blocks",
+    REPORT_RESOLVED: "reports",
+}
 
 
 async def announce_standing(store: Store, connection: AsyncConnection, player: Player) -> None:
@@ -42,6 +60,15 @@ async def announce_standing(store: Store, connection: AsyncConnection, player: P
 async def announce_rename(store: Store, connection: AsyncConnection, player: Player) -> None:
     event = PlayerRenamed(player_id=player.player_id, renamed_at_ms=store.clock.now_ms())
     await _announce(store, connection, OTHER_CHANGES, PLAYER_RENAMED, store.new_id(), event)
+
+
+async def announce_block(store: Store, connection: AsyncConnection, player_id: str) -> None:
+    event = BlocksChanged(player_id=player_id, changed_at_ms=store.clock.now_ms())
+    await _announce(store, connection, OTHER_CHANGES, BLOCKS_CHANGED, store.new_id(), event)
+
+
+async def announce_resolution(store: Store, connection: AsyncConnection, event: ReportResolved) -> None:
+    await _announce(store, connection, OTHER_CHANGES, REPORT_RESOLVED, store.new_id(), event)
 
 
 async def listed_after(store: Store, cursor: str) -> ListAccountChangesResponse:

@@ -17,6 +17,7 @@ from google.protobuf.message import DecodeError
 from taheet_gateway import metrics
 from taheet_gateway.routing.bulletin import Bulletin
 from taheet_gateway.routing.call import Call
+from taheet_gateway.routing.social import Social
 from taheet_gateway.settings import GatewaySettings
 from taheet_platform.notices import subject_of
 from taheet_platform.refusals import Common, Refusal
@@ -24,10 +25,18 @@ from taheet_platform.service import Service
 from taheet_proto.accounts.v1.accounts_pb2 import GetMeRequest
 from taheet_proto.accounts.v1.accounts_pb2_grpc import AccountServiceStub
 from taheet_proto.api.v1.caller_pb2 import Caller
-from taheet_proto.api.v1.notice_pb2 import TOPIC_ACCOUNT, TOPIC_STATUS, TOPIC_TURN, TOPIC_WALLET, Notice
+from taheet_proto.api.v1.notice_pb2 import (
+    TOPIC_ACCOUNT,
+    TOPIC_PRESENCE,
+    TOPIC_SOCIAL,
+    TOPIC_STATUS,
+    TOPIC_TURN,
+    TOPIC_WALLET,
+    Notice,
+)
 from taheet_proto.economy.v1.economy_pb2 import GetWalletRequest
 from taheet_proto.economy.v1.economy_pb2_grpc import EconomyServiceStub
-from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsResponse
+from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsRequest, WatchPlayerEventsResponse
 from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest
 from taheet_proto.matchmaking.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 
@@ -85,6 +94,7 @@ class PlayerEvents:
         self._service = service
         self._bulletin = bulletin
         bulletin.on_change.append(self._tell_everyone)
+        self.social = Social(service, self._send)
         self._parts = {
             TOPIC_ACCOUNT: _Part(service, "me", "accounts", AccountServiceStub, GetMeRequest()),
             TOPIC_WALLET: _Part(service, "wallet", "economy", EconomyServiceStub, GetWalletRequest()),
@@ -102,6 +112,12 @@ class PlayerEvents:
         service.bus.on_ready.append(self._note_nats_is_back)
 
     def watch(self, call: Call, request: bytes, caller: Caller) -> None:
+        try:
+            background = WatchPlayerEventsRequest.FromString(request).background
+        except DecodeError:
+            call.refuse(Refusal(Common.MALFORMED_REQUEST))
+            return
+        self.social.open(caller.player_id, call, in_sight=not background)
         player = self._players.get(caller.player_id)
         if player is None:
             player = _Player(caller.player_id, self._service.random.uniform(0.8, 1.2))
@@ -170,6 +186,7 @@ class PlayerEvents:
             await self._stop_listening(player)
         for part in self._parts.values():
             self._want(player, part)
+        self.social.read_again(player.player_id, hurry=not self._service.bus.connected)
 
     async def _stop_listening(self, player: _Player) -> None:
         stop, player.stop_listening = player.stop_listening, None
@@ -178,6 +195,7 @@ class PlayerEvents:
 
     def _forget(self, player: _Player, call: Call) -> None:
         del player.streams[call]
+        self.social.close(player.player_id, call)
         if not player.streams:
             del self._players[player.player_id]
             if not self._players:
@@ -193,6 +211,10 @@ class PlayerEvents:
             self._round_wanted_at = self._service.clock.monotonic()
         elif notice.topic == TOPIC_TURN:
             self._send(list(player.streams), turn_in_room_id=notice.room_id)
+        elif notice.topic == TOPIC_SOCIAL:
+            self.social.read_again(player.player_id, hurry=True)
+        elif notice.topic == TOPIC_PRESENCE:
+            self.social.read_friend(player.player_id, notice.friend_id)
         elif part := self._parts.get(notice.topic):
             self._want(player, part)
 
@@ -228,6 +250,8 @@ class PlayerEvents:
             if refusal.reason == Common.TOKEN_REVOKED.name:
                 newest.refuse(refusal)
             return False
+        if part.name == "status":
+            self.social.note_status(player.player_id, answer)
         encoded = answer.SerializeToString(deterministic=True)
         if behind := [call for call, stream in streams.items() if stream.sent.get(part) != encoded]:
             self._send(behind, **{part.name: answer})

@@ -10,10 +10,11 @@ from taheet_cli.command import new_app
 from taheet_proto.accounts.v1.moderation_pb2 import GetPlayerChartRequest, GetPlayerChartResponse
 from taheet_proto.economy.v1.operator_pb2 import GetCoinChartRequest, GetCoinChartResponse
 from taheet_proto.matchmaking.v1.operator_pb2 import GetQueueWaitChartRequest, GetQueueWaitChartResponse
+from taheet_proto.social.v1.operator_pb2 import GetSocialChartRequest, GetSocialChartResponse
 from taheet_proto.table.v1.operator_pb2 import GetMatchChartRequest, GetMatchChartResponse
 
 app = new_app()
-chart = group(app, "chart", "List daily totals: players, matches, queue waits and coins.")
+chart = group(app, "chart", "List daily totals: players, matches, queue waits, coins and friends.")
 
 Days = Annotated[int, typer.Option(min=1, max=366, help="How many days, today included.")]
 
@@ -57,3 +58,11 @@ async def coins(session: Session, days: Days = 30) -> Rows:
     totals = await session.call(GetCoinChartRequest(days=days), GetCoinChartResponse)
     columns = "DAY=starts_at_ms created destroyed from_house held_by_players"
     return Rows(totals, "days", columns, f"At stake now: {totals.at_stake:,}")
+
+
+@command(chart, "social")
+async def social(session: Session, days: Days = 30) -> Rows:
+    """Friend requests, friendships, invitations, notifications and pushes."""
+    totals = await session.call(GetSocialChartRequest(days=days), GetSocialChartResponse)
+    columns = "DAY=day_at_ms requests friendships invitations notifications pushes_sent pushes_failed"
+    return Rows(totals, "days", columns)

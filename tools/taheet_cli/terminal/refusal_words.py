@@ -141,4 +141,34 @@ REFUSALS: dict[str, tuple[str, str]] = {
     "MATCH_REMOVED": ("This match is too old, and is no longer kept.", "هذه المباراة قديمة ولم تعد محفوظة."),
     "SILENCED": ("Staff have muted you, so nobody gets your talk.", "كتمتك الإدارة، فلا يصل كلامك إلى أحد."),
     "FLAG_NOT_FOUND": ("There is no such flag.", "لا يوجد هذا التنبيه."),
+    "OWN_FRIEND_CODE": ("That is your own code.", "هذا رمزك أنت."),
+    "BLOCKED_BY_YOU": (
+        "You have blocked this player. Unblock them first.",
+        "حظرت هذا اللاعب. ألغِ الحظر أولًا.",
+    ),
+    "TOO_MANY_FRIENDS": ("Your list of friends is full.", "امتلأت قائمة أصدقائك."),
+    "THEIR_LIST_FULL": ("This player's list is full.", "امتلأت قائمة هذا اللاعب."),
+    "TOO_MANY_OPEN_REQUESTS": (
+        "Too many of your requests are unanswered. Withdraw some.",
+        "لديك طلبات كثيرة بلا رد. اسحب بعضها.",
+    ),
+    "TOO_MANY_REQUESTS_TODAY": (
+        "You have sent all of today's friend requests.",
+        "استنفدت طلبات الصداقة لهذا اليوم.",
+    ),
+    "NO_FRIEND_REQUEST": ("This request was withdrawn or has run out.", "سُحب هذا الطلب أو انتهت مدته."),
+    "NOT_FRIENDS": ("This player is not your friend.", "هذا اللاعب ليس من أصدقائك."),
+    "NO_SEAT_TO_OFFER": (
+        "You are not in an open Lounge with a free seat.",
+        "لست في غرفة مفتوحة فيها مقعد شاغر.",
+    ),
+    "CANNOT_WATCH": (
+        "Your friend is not in a match that you may watch.",
+        "صديقك ليس في مباراة يمكنك مشاهدتها.",
+    ),
+    "PUSH_OFF": ("Notifications to devices are turned off here.", "الإشعارات إلى الأجهزة متوقفة هنا."),
+    "PUSH_SERVICE_NOT_ALLOWED": (
+        "This device's notification service is not allowed here.",
+        "خدمة الإشعارات في هذا الجهاز غير مسموح بها هنا.",
+    ),
 }

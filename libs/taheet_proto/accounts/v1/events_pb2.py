@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/accounts/v1/events.proto\x12\x12taheet.accounts.v1\"k\n\rPlayerRemoved\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65leted\x18\x02 \x01(\x08\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x0f\n\x07version\x18\x04 \x01(\x03\x12\x15\n\rremoved_at_ms\x18\x05 \x01(\x03\"L\n\x0ePlayerRestored\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\x16\n\x0erestored_at_ms\x18\x03 \x01(\x03\"9\n\rPlayerRenamed\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x15\n\rrenamed_at_ms\x18\x02 \x01(\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/accounts/v1/events.proto\x12\x12taheet.accounts.v1\"k\n\rPlayerRemoved\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65leted\x18\x02 \x01(\x08\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x0f\n\x07version\x18\x04 \x01(\x03\x12\x15\n\rremoved_at_ms\x18\x05 \x01(\x03\"L\n\x0ePlayerRestored\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\x16\n\x0erestored_at_ms\x18\x03 \x01(\x03\"9\n\rPlayerRenamed\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x15\n\rrenamed_at_ms\x18\x02 \x01(\x03\"9\n\rBlocksChanged\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x15\n\rchanged_at_ms\x18\x02 \x01(\x03\"z\n\x0eReportResolved\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x15\n\rreport_number\x18\x02 \x01(\x03\x12\x0e\n\x06upheld\x18\x03 \x01(\x08\x12\x16\n\x0ereported_at_ms\x18\x04 \x01(\x03\x12\x16\n\x0eresolved_at_ms\x18\x05 \x01(\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,4 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYERRESTORED']._serialized_end=240
   _globals['_PLAYERRENAMED']._serialized_start=242
   _globals['_PLAYERRENAMED']._serialized_end=299
+  _globals['_BLOCKSCHANGED']._serialized_start=301
+  _globals['_BLOCKSCHANGED']._serialized_end=358
+  _globals['_REPORTRESOLVED']._serialized_start=360
+  _globals['_REPORTRESOLVED']._serialized_end=482
 # @@protoc_insertion_point(module_scope)

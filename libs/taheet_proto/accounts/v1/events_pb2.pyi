@@ -111,3 +111,69 @@ class PlayerRenamed(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayerRenamed: _TypeAlias = PlayerRenamed  # noqa: Y015
+
+@_typing.final
+class BlocksChanged(_message.Message):
+    """Published on `taheet.player.blocks_changed.v1` when a player blocks someone. It does not say whom, so that it can
+    outlive the account: a follower asks `GetRestrictions`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    CHANGED_AT_MS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player who blocked."""
+    changed_at_ms: _builtins.int
+    """When it happened."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        changed_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_at_ms", b"changed_at_ms", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlocksChanged: _TypeAlias = BlocksChanged  # noqa: Y015
+
+@_typing.final
+class ReportResolved(_message.Message):
+    """Published on `taheet.report.resolved.v1` when operators have dealt with a report. It does not say whom that was about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REPORT_NUMBER_FIELD_NUMBER: _builtins.int
+    UPHELD_FIELD_NUMBER: _builtins.int
+    REPORTED_AT_MS_FIELD_NUMBER: _builtins.int
+    RESOLVED_AT_MS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player who made the report."""
+    report_number: _builtins.int
+    """As in `PlayerReport`."""
+    upheld: _builtins.bool
+    """It was found right."""
+    reported_at_ms: _builtins.int
+    """When it was made."""
+    resolved_at_ms: _builtins.int
+    """When it was dealt with."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        report_number: _builtins.int = ...,
+        upheld: _builtins.bool = ...,
+        reported_at_ms: _builtins.int = ...,
+        resolved_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "report_number", b"report_number", "reported_at_ms", b"reported_at_ms", "resolved_at_ms", b"resolved_at_ms", "upheld", b"upheld"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportResolved: _TypeAlias = ReportResolved  # noqa: Y015

@@ -256,6 +256,8 @@ class ListAccountChangesResponse(_message.Message):
     RESTORATIONS_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     RENAMES_FIELD_NUMBER: _builtins.int
+    BLOCKS_FIELD_NUMBER: _builtins.int
+    REPORTS_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """To send with the next call. At the end of the list it is the one that was sent."""
     @_builtins.property
@@ -270,6 +272,14 @@ class ListAccountChangesResponse(_message.Message):
     def renames(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.PlayerRenamed]:
         """Changes of name."""
 
+    @_builtins.property
+    def blocks(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.BlocksChanged]:
+        """New blocks."""
+
+    @_builtins.property
+    def reports(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.ReportResolved]:
+        """Reports that were dealt with."""
+
     def __init__(
         self,
         *,
@@ -277,11 +287,61 @@ class ListAccountChangesResponse(_message.Message):
         restorations: _abc.Iterable[_events_pb2.PlayerRestored] | None = ...,
         cursor: _builtins.str = ...,
         renames: _abc.Iterable[_events_pb2.PlayerRenamed] | None = ...,
+        blocks: _abc.Iterable[_events_pb2.BlocksChanged] | None = ...,
+        reports: _abc.Iterable[_events_pb2.ReportResolved] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "removals", b"removals", "renames", b"renames", "restorations", b"restorations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "cursor", b"cursor", "removals", b"removals", "renames", b"renames", "reports", b"reports", "restorations", b"restorations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListAccountChangesResponse: _TypeAlias = ListAccountChangesResponse  # noqa: Y015
+
+@_typing.final
+class ListOpenSessionsRequest(_message.Message):
+    """Names the players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 1,000."""
+
+    def __init__(
+        self,
+        *,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOpenSessionsRequest: _TypeAlias = ListOpenSessionsRequest  # noqa: Y015
+
+@_typing.final
+class ListOpenSessionsResponse(_message.Message):
+    """Their sign-ins."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def session_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in `Caller`."""
+
+    def __init__(
+        self,
+        *,
+        session_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["session_ids", b"session_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOpenSessionsResponse: _TypeAlias = ListOpenSessionsResponse  # noqa: Y015

@@ -50,6 +50,11 @@ class AccountInternalServiceStub:
                 request_serializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesRequest.SerializeToString,
                 response_deserializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesResponse.FromString,
                 _registered_method=True)
+        self.ListOpenSessions = channel.unary_unary(
+                '/taheet.accounts.v1.AccountInternalService/ListOpenSessions',
+                request_serializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsRequest.SerializeToString,
+                response_deserializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsResponse.FromString,
+                _registered_method=True)
 
 
 class AccountInternalServiceServicer:
@@ -77,6 +82,13 @@ class AccountInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListOpenSessions(self, request, context):
+        """Says on which devices some players are signed in. A banned player is on none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +106,11 @@ def add_AccountInternalServiceServicer_to_server(servicer, server):
                     servicer.ListAccountChanges,
                     request_deserializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesRequest.FromString,
                     response_serializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesResponse.SerializeToString,
+            ),
+            'ListOpenSessions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOpenSessions,
+                    request_deserializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsRequest.FromString,
+                    response_serializer=taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +195,33 @@ class AccountInternalService:
             '/taheet.accounts.v1.AccountInternalService/ListAccountChanges',
             taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesRequest.SerializeToString,
             taheet_dot_accounts_dot_v1_dot_internal__pb2.ListAccountChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListOpenSessions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.accounts.v1.AccountInternalService/ListOpenSessions',
+            taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsRequest.SerializeToString,
+            taheet_dot_accounts_dot_v1_dot_internal__pb2.ListOpenSessionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

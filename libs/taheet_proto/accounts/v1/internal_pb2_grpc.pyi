@@ -22,6 +22,8 @@ class AccountInternalServiceStub:
     """Gives what a gateway needs to check access tokens by itself. Gateways poll it."""
     ListAccountChanges: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListAccountChangesRequest, _internal_pb2.ListAccountChangesResponse]
     """Lists every event that accounts has published, so that a follower can find any that NATS lost."""
+    ListOpenSessions: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListOpenSessionsRequest, _internal_pb2.ListOpenSessionsResponse]
+    """Says on which devices some players are signed in. A banned player is on none."""
 
 class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What other services ask of accounts."""
@@ -49,5 +51,13 @@ class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_internal_pb2.ListAccountChangesRequest, _abc.Awaitable[_internal_pb2.ListAccountChangesResponse]],
     ) -> _abc.Awaitable[_internal_pb2.ListAccountChangesResponse]:
         """Lists every event that accounts has published, so that a follower can find any that NATS lost."""
+
+    @_abc_1.abstractmethod
+    def ListOpenSessions(
+        self,
+        request: _internal_pb2.ListOpenSessionsRequest,
+        context: _aio.ServicerContext[_internal_pb2.ListOpenSessionsRequest, _abc.Awaitable[_internal_pb2.ListOpenSessionsResponse]],
+    ) -> _abc.Awaitable[_internal_pb2.ListOpenSessionsResponse]:
+        """Says on which devices some players are signed in. A banned player is on none."""
 
 def add_AccountInternalServiceServicer_to_server(servicer: AccountInternalServiceServicer, server: _aio.Server) -> None: ...

@@ -52,7 +52,7 @@ class RestrictionServiceServicer:
     """
 
     def GetRestrictions(self, request, context):
-        """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of a block,
+        """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of an unblock,
         so keep an answer for a few seconds at most. Ranked must not ask: a block is no way to choose opponents.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

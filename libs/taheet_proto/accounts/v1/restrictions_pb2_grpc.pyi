@@ -17,7 +17,7 @@ class RestrictionServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetRestrictions: _aio.UnaryUnaryMultiCallable[_restrictions_pb2.GetRestrictionsRequest, _restrictions_pb2.GetRestrictionsResponse]
-    """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of a block,
+    """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of an unblock,
     so keep an answer for a few seconds at most. Ranked must not ask: a block is no way to choose opponents.
     """
     CheckTitle: _aio.UnaryUnaryMultiCallable[_restrictions_pb2.CheckTitleRequest, _restrictions_pb2.CheckTitleResponse]
@@ -32,7 +32,7 @@ class RestrictionServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _restrictions_pb2.GetRestrictionsRequest,
         context: _aio.ServicerContext[_restrictions_pb2.GetRestrictionsRequest, _abc.Awaitable[_restrictions_pb2.GetRestrictionsResponse]],
     ) -> _abc.Awaitable[_restrictions_pb2.GetRestrictionsResponse]:
-        """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of a block,
+        """Says who of a few players is silenced, and who of them has blocked or muted whom. No event tells of an unblock,
         so keep an answer for a few seconds at most. Ranked must not ask: a block is no way to choose opponents.
         """
 

@@ -80,8 +80,8 @@ class SafetyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SetBlocked(self, request, context):
-        """Blocks a player, or ends that: they cannot join the caller's Lounge or send them table talk. It has no effect
-        on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
+        """Blocks a player, or ends that: they cannot join the caller's Lounge, send them table talk or be their friend.
+        It has no effect on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -21,8 +21,8 @@ class SafetyServiceStub:
     it. Sending the same report again while it is open changes nothing. Ten a day: then TOO_MANY_REPORTS.
     """
     SetBlocked: _aio.UnaryUnaryMultiCallable[_safety_pb2.SetBlockedRequest, _safety_pb2.SetBlockedResponse]
-    """Blocks a player, or ends that: they cannot join the caller's Lounge or send them table talk. It has no effect
-    on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
+    """Blocks a player, or ends that: they cannot join the caller's Lounge, send them table talk or be their friend.
+    It has no effect on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
     """
     SetMuted: _aio.UnaryUnaryMultiCallable[_safety_pb2.SetMutedRequest, _safety_pb2.SetMutedResponse]
     """Mutes a player, or ends that: their table talk does not reach the caller."""
@@ -52,8 +52,8 @@ class SafetyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _safety_pb2.SetBlockedRequest,
         context: _aio.ServicerContext[_safety_pb2.SetBlockedRequest, _abc.Awaitable[_safety_pb2.SetBlockedResponse]],
     ) -> _abc.Awaitable[_safety_pb2.SetBlockedResponse]:
-        """Blocks a player, or ends that: they cannot join the caller's Lounge or send them table talk. It has no effect
-        on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
+        """Blocks a player, or ends that: they cannot join the caller's Lounge, send them table talk or be their friend.
+        It has no effect on Ranked. Blocked and muted players together are at most 500: then TOO_MANY_BLOCKS.
         """
 
     @_abc_1.abstractmethod

@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/api/v1/notice.proto\x12\rtaheet.api.v1\">\n\x06Notice\x12#\n\x05topic\x18\x01 \x01(\x0e\x32\x14.taheet.api.v1.Topic\x12\x0f\n\x07room_id\x18\x02 \x01(\t*e\n\x05Topic\x12\x15\n\x11TOPIC_UNSPECIFIED\x10\x00\x12\x11\n\rTOPIC_ACCOUNT\x10\x01\x12\x10\n\x0cTOPIC_WALLET\x10\x02\x12\x10\n\x0cTOPIC_STATUS\x10\x03\x12\x0e\n\nTOPIC_TURN\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataheet/api/v1/notice.proto\x12\rtaheet.api.v1\"Q\n\x06Notice\x12#\n\x05topic\x18\x01 \x01(\x0e\x32\x14.taheet.api.v1.Topic\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x11\n\tfriend_id\x18\x03 \x01(\t*\x8b\x01\n\x05Topic\x12\x15\n\x11TOPIC_UNSPECIFIED\x10\x00\x12\x11\n\rTOPIC_ACCOUNT\x10\x01\x12\x10\n\x0cTOPIC_WALLET\x10\x02\x12\x10\n\x0cTOPIC_STATUS\x10\x03\x12\x0e\n\nTOPIC_TURN\x10\x04\x12\x10\n\x0cTOPIC_SOCIAL\x10\x05\x12\x12\n\x0eTOPIC_PRESENCE\x10\x06\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taheet_proto.api.v1.notice_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TOPIC']._serialized_start=109
-  _globals['_TOPIC']._serialized_end=210
+  _globals['_TOPIC']._serialized_start=129
+  _globals['_TOPIC']._serialized_end=268
   _globals['_NOTICE']._serialized_start=45
-  _globals['_NOTICE']._serialized_end=107
+  _globals['_NOTICE']._serialized_end=126
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,10 @@ class _TopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Topic.ValueType
     """The answer to `MatchmakingService.GetStatus`."""
     TOPIC_TURN: _Topic.ValueType  # 4
     """The player's turn has begun in a room that they have no stream open on."""
+    TOPIC_SOCIAL: _Topic.ValueType  # 5
+    """The player's `taheet.social.v1.Summary`, and perhaps who their friends are."""
+    TOPIC_PRESENCE: _Topic.ValueType  # 6
+    """Where one of the player's friends is."""
 
 class Topic(_Topic, metaclass=_TopicEnumTypeWrapper):
     """What a notice is about."""
@@ -47,6 +51,10 @@ TOPIC_STATUS: Topic.ValueType  # 3
 """The answer to `MatchmakingService.GetStatus`."""
 TOPIC_TURN: Topic.ValueType  # 4
 """The player's turn has begun in a room that they have no stream open on."""
+TOPIC_SOCIAL: Topic.ValueType  # 5
+"""The player's `taheet.social.v1.Summary`, and perhaps who their friends are."""
+TOPIC_PRESENCE: Topic.ValueType  # 6
+"""Where one of the player's friends is."""
 Global___Topic: _TypeAlias = Topic  # noqa: Y015
 
 @_typing.final
@@ -59,19 +67,23 @@ class Notice(_message.Message):
 
     TOPIC_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    FRIEND_ID_FIELD_NUMBER: _builtins.int
     topic: Global___Topic.ValueType
     """What changed."""
     room_id: _builtins.str
     """The room, with `TOPIC_TURN`."""
+    friend_id: _builtins.str
+    """The friend, with `TOPIC_PRESENCE`."""
     def __init__(
         self,
         *,
         topic: Global___Topic.ValueType = ...,
         room_id: _builtins.str = ...,
+        friend_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "topic", b"topic"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_id", b"friend_id", "room_id", b"room_id", "topic", b"topic"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,9 +27,11 @@ from taheet_proto.accounts.v1 import announcements_pb2 as taheet_dot_accounts_do
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 from taheet_proto.economy.v1 import economy_pb2 as taheet_dot_economy_dot_v1_dot_economy__pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as taheet_dot_matchmaking_dot_v1_dot_matchmaking__pb2
+from taheet_proto.social.v1 import friends_pb2 as taheet_dot_social_dot_v1_dot_friends__pb2
+from taheet_proto.social.v1 import inbox_pb2 as taheet_dot_social_dot_v1_dot_inbox__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%taheet/gateway/v1/player_events.proto\x12\x11taheet.gateway.v1\x1a!taheet/accounts/v1/accounts.proto\x1a&taheet/accounts/v1/announcements.proto\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\x1a\'taheet/matchmaking/v1/matchmaking.proto\"\x1a\n\x18WatchPlayerEventsRequest\"\xab\x02\n\x19WatchPlayerEventsResponse\x12-\n\x02me\x18\x01 \x01(\x0b\x32!.taheet.accounts.v1.GetMeResponse\x12\x34\n\x06wallet\x18\x02 \x01(\x0b\x32$.taheet.economy.v1.GetWalletResponse\x12\x38\n\x06status\x18\x03 \x01(\x0b\x32(.taheet.matchmaking.v1.GetStatusResponse\x12\x17\n\x0fturn_in_room_id\x18\x04 \x01(\t\x12\x16\n\x0eserver_time_ms\x18\x05 \x01(\x03\x12>\n\x08\x62ulletin\x18\x06 \x01(\x0b\x32,.taheet.accounts.v1.GetAnnouncementsResponse2\x92\x01\n\x12PlayerEventService\x12|\n\x11WatchPlayerEvents\x12+.taheet.gateway.v1.WatchPlayerEventsRequest\x1a,.taheet.gateway.v1.WatchPlayerEventsResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x03\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%taheet/gateway/v1/player_events.proto\x12\x11taheet.gateway.v1\x1a!taheet/accounts/v1/accounts.proto\x1a&taheet/accounts/v1/announcements.proto\x1a\x17taheet/api/v1/api.proto\x1a\x1ftaheet/economy/v1/economy.proto\x1a\'taheet/matchmaking/v1/matchmaking.proto\x1a\x1etaheet/social/v1/friends.proto\x1a\x1ctaheet/social/v1/inbox.proto\".\n\x18WatchPlayerEventsRequest\x12\x12\n\nbackground\x18\x01 \x01(\x08\"\x8a\x03\n\x19WatchPlayerEventsResponse\x12-\n\x02me\x18\x01 \x01(\x0b\x32!.taheet.accounts.v1.GetMeResponse\x12\x34\n\x06wallet\x18\x02 \x01(\x0b\x32$.taheet.economy.v1.GetWalletResponse\x12\x38\n\x06status\x18\x03 \x01(\x0b\x32(.taheet.matchmaking.v1.GetStatusResponse\x12\x17\n\x0fturn_in_room_id\x18\x04 \x01(\t\x12\x16\n\x0eserver_time_ms\x18\x05 \x01(\x03\x12>\n\x08\x62ulletin\x18\x06 \x01(\x0b\x32,.taheet.accounts.v1.GetAnnouncementsResponse\x12)\n\x06social\x18\x07 \x01(\x0b\x32\x19.taheet.social.v1.Summary\x12\x32\n\x08presence\x18\x08 \x01(\x0b\x32 .taheet.social.v1.PresenceUpdate2\x92\x01\n\x12PlayerEventService\x12|\n\x11WatchPlayerEvents\x12+.taheet.gateway.v1.WatchPlayerEventsRequest\x1a,.taheet.gateway.v1.WatchPlayerEventsResponse\"\n\x88\xb5\x18\x02\x92\xb5\x18\x02\x10\x03\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,10 +40,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PLAYEREVENTSERVICE'].methods_by_name['WatchPlayerEvents']._loaded_options = None
   _globals['_PLAYEREVENTSERVICE'].methods_by_name['WatchPlayerEvents']._serialized_options = b'\210\265\030\002\222\265\030\002\020\003'
-  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_start=234
-  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_end=260
-  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_start=263
-  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_end=562
-  _globals['_PLAYEREVENTSERVICE']._serialized_start=565
-  _globals['_PLAYEREVENTSERVICE']._serialized_end=711
+  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_start=296
+  _globals['_WATCHPLAYEREVENTSREQUEST']._serialized_end=342
+  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_start=345
+  _globals['_WATCHPLAYEREVENTSRESPONSE']._serialized_end=739
+  _globals['_PLAYEREVENTSERVICE']._serialized_start=742
+  _globals['_PLAYEREVENTSERVICE']._serialized_end=888
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,8 @@ from taheet_proto.accounts.v1 import accounts_pb2 as _accounts_pb2
 from taheet_proto.accounts.v1 import announcements_pb2 as _announcements_pb2
 from taheet_proto.economy.v1 import economy_pb2 as _economy_pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as _matchmaking_pb2
+from taheet_proto.social.v1 import friends_pb2 as _friends_pb2
+from taheet_proto.social.v1 import inbox_pb2 as _inbox_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -26,12 +28,17 @@ class WatchPlayerEventsRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    BACKGROUND_FIELD_NUMBER: _builtins.int
+    background: _builtins.bool
+    """The app is out of sight. A player is sent pushes only while all their streams say so, or they have none."""
     def __init__(
         self,
+        *,
+        background: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["background", b"background"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -49,6 +56,8 @@ class WatchPlayerEventsResponse(_message.Message):
     TURN_IN_ROOM_ID_FIELD_NUMBER: _builtins.int
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
     BULLETIN_FIELD_NUMBER: _builtins.int
+    SOCIAL_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     turn_in_room_id: _builtins.str
     """The caller's turn has begun in this room, on which they have no stream open."""
     server_time_ms: _builtins.int
@@ -69,6 +78,14 @@ class WatchPlayerEventsResponse(_message.Message):
     def bulletin(self) -> _announcements_pb2.GetAnnouncementsResponse:
         """The announcements and the minimum client version: in the first message, and whole after each change."""
 
+    @_builtins.property
+    def social(self) -> _inbox_pb2.Summary:
+        """What waits in the inbox and among the friend requests."""
+
+    @_builtins.property
+    def presence(self) -> _friends_pb2.PresenceUpdate:
+        """Where the caller's friends are: whole at first, and then what has changed."""
+
     def __init__(
         self,
         *,
@@ -78,10 +95,12 @@ class WatchPlayerEventsResponse(_message.Message):
         turn_in_room_id: _builtins.str = ...,
         server_time_ms: _builtins.int = ...,
         bulletin: _announcements_pb2.GetAnnouncementsResponse | None = ...,
+        social: _inbox_pb2.Summary | None = ...,
+        presence: _friends_pb2.PresenceUpdate | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "status", b"status", "wallet", b"wallet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "presence", b"presence", "social", b"social", "status", b"status", "wallet", b"wallet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "server_time_ms", b"server_time_ms", "status", b"status", "turn_in_room_id", b"turn_in_room_id", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulletin", b"bulletin", "me", b"me", "presence", b"presence", "server_time_ms", b"server_time_ms", "social", b"social", "status", b"status", "turn_in_room_id", b"turn_in_room_id", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

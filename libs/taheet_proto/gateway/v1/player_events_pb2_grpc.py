@@ -50,6 +50,7 @@ class PlayerEventServiceServicer:
         """Sends the caller's account, wallet and status, then each of them again when it changes. Every part is whole
         and replaces the one before, so calling again after a gap, on any gateway, misses no change. A part whose
         service is away comes when that is back. A sign-out, ban or deletion ends the stream with `TOKEN_REVOKED`.
+        While it is open, the caller is online to their friends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

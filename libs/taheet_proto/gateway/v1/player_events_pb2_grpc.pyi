@@ -20,6 +20,7 @@ class PlayerEventServiceStub:
     """Sends the caller's account, wallet and status, then each of them again when it changes. Every part is whole
     and replaces the one before, so calling again after a gap, on any gateway, misses no change. A part whose
     service is away comes when that is back. A sign-out, ban or deletion ends the stream with `TOKEN_REVOKED`.
+    While it is open, the caller is online to their friends.
     """
 
 class PlayerEventServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -34,6 +35,7 @@ class PlayerEventServiceServicer(metaclass=_abc_1.ABCMeta):
         """Sends the caller's account, wallet and status, then each of them again when it changes. Every part is whole
         and replaces the one before, so calling again after a gap, on any gateway, misses no change. A part whose
         service is away comes when that is back. A sign-out, ban or deletion ends the stream with `TOKEN_REVOKED`.
+        While it is open, the caller is online to their friends.
         """
 
 def add_PlayerEventServiceServicer_to_server(servicer: PlayerEventServiceServicer, server: _aio.Server) -> None: ...

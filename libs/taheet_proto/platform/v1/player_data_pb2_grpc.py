@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class PlayerDataServiceStub:
-    """What a service holds about one player. Economy, ranking, matchmaking and history answer it, and accounts puts
-    their answers together into the player's export.
+    """What a service holds about one player. Economy, ranking, matchmaking, history and social answer it, and accounts
+    puts their answers together into the player's export.
     """
 
     def __init__(self, channel):
@@ -44,8 +44,8 @@ class PlayerDataServiceStub:
 
 
 class PlayerDataServiceServicer:
-    """What a service holds about one player. Economy, ranking, matchmaking and history answer it, and accounts puts
-    their answers together into the player's export.
+    """What a service holds about one player. Economy, ranking, matchmaking, history and social answer it, and accounts
+    puts their answers together into the player's export.
     """
 
     def ExportPlayerData(self, request, context):
@@ -73,8 +73,8 @@ def add_PlayerDataServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerDataService:
-    """What a service holds about one player. Economy, ranking, matchmaking and history answer it, and accounts puts
-    their answers together into the player's export.
+    """What a service holds about one player. Economy, ranking, matchmaking, history and social answer it, and accounts
+    puts their answers together into the player's export.
     """
 
     @staticmethod

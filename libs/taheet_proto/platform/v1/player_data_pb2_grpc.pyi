@@ -13,8 +13,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerDataServiceStub:
-    """What a service holds about one player. Economy, ranking, matchmaking and history answer it, and accounts puts
-    their answers together into the player's export.
+    """What a service holds about one player. Economy, ranking, matchmaking, history and social answer it, and accounts
+    puts their answers together into the player's export.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -24,8 +24,8 @@ class PlayerDataServiceStub:
     """
 
 class PlayerDataServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What a service holds about one player. Economy, ranking, matchmaking and history answer it, and accounts puts
-    their answers together into the player's export.
+    """What a service holds about one player. Economy, ranking, matchmaking, history and social answer it, and accounts
+    puts their answers together into the player's export.
     """
 
     @_abc_1.abstractmethod

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/ranking/v1/internal.proto\x12\x11taheet.ranking.v1\x1a\x17taheet/api/v1/api.proto\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"F\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\"F\n\x12GetRatingsResponse\x12\x30\n\x07ratings\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.PlayerRating2{\n\x16RankingInternalService\x12\x61\n\nGetRatings\x12$.taheet.ranking.v1.GetRatingsRequest\x1a%.taheet.ranking.v1.GetRatingsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n taheet/ranking/v1/internal.proto\x12\x11taheet.ranking.v1\x1a\x17taheet/api/v1/api.proto\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"V\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\x12\x0e\n\x06stages\x18\x04 \x01(\r\"F\n\x12GetRatingsResponse\x12\x30\n\x07ratings\x18\x01 \x03(\x0b\x32\x1f.taheet.ranking.v1.PlayerRating2{\n\x16RankingInternalService\x12\x61\n\nGetRatings\x12$.taheet.ranking.v1.GetRatingsRequest\x1a%.taheet.ranking.v1.GetRatingsResponse\"\x06\x92\xb5\x18\x02\x08\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,9 +37,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETRATINGSREQUEST']._serialized_start=80
   _globals['_GETRATINGSREQUEST']._serialized_end=119
   _globals['_PLAYERRATING']._serialized_start=121
-  _globals['_PLAYERRATING']._serialized_end=191
-  _globals['_GETRATINGSRESPONSE']._serialized_start=193
-  _globals['_GETRATINGSRESPONSE']._serialized_end=263
-  _globals['_RANKINGINTERNALSERVICE']._serialized_start=265
-  _globals['_RANKINGINTERNALSERVICE']._serialized_end=388
+  _globals['_PLAYERRATING']._serialized_end=207
+  _globals['_GETRATINGSRESPONSE']._serialized_start=209
+  _globals['_GETRATINGSRESPONSE']._serialized_end=279
+  _globals['_RANKINGINTERNALSERVICE']._serialized_start=281
+  _globals['_RANKINGINTERNALSERVICE']._serialized_end=404
 # @@protoc_insertion_point(module_scope)

@@ -51,22 +51,26 @@ class PlayerRating(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
+    STAGES_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player."""
     rating: _builtins.int
     """As shown to players: 1,500 for one who has not played, and most lie within 400 of that."""
     provisional: _builtins.bool
     """The player has played too few Ranked stages for it to be trusted."""
+    stages: _builtins.int
+    """Ranked stages played in the season."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         rating: _builtins.int = ...,
         provisional: _builtins.bool = ...,
+        stages: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "provisional", b"provisional", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "provisional", b"provisional", "rating", b"rating", "stages", b"stages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

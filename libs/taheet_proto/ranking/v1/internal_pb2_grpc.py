@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class RankingInternalServiceStub:
-    """Ratings, for matchmaking.
+    """Ratings, for matchmaking and social.
     """
 
     def __init__(self, channel):
@@ -43,7 +43,7 @@ class RankingInternalServiceStub:
 
 
 class RankingInternalServiceServicer:
-    """Ratings, for matchmaking.
+    """Ratings, for matchmaking and social.
     """
 
     def GetRatings(self, request, context):
@@ -70,7 +70,7 @@ def add_RankingInternalServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RankingInternalService:
-    """Ratings, for matchmaking.
+    """Ratings, for matchmaking and social.
     """
 
     @staticmethod

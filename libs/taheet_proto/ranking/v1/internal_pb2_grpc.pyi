@@ -13,14 +13,14 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RankingInternalServiceStub:
-    """Ratings, for matchmaking."""
+    """Ratings, for matchmaking and social."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetRatings: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetRatingsRequest, _internal_pb2.GetRatingsResponse]
     """The current ratings of at most 1,000 players. It writes nothing."""
 
 class RankingInternalServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Ratings, for matchmaking."""
+    """Ratings, for matchmaking and social."""
 
     @_abc_1.abstractmethod
     def GetRatings(

@@ -1,0 +1,1 @@
+"""Friends, presence, invitations, the inbox and Web Push."""

@@ -1,0 +1,1 @@
+"""The handlers of the RPCs, and of the facts that social follows."""

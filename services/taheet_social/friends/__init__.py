@@ -1,0 +1,1 @@
+"""Friendships, and what friends can see and do."""

@@ -1,0 +1,1 @@
+"""Web Push: subscriptions, the queue of what is to be sent, and sending it."""

@@ -1,0 +1,1 @@
+"""The database, and the transaction in which players' lists and inboxes change."""
