@@ -170,12 +170,23 @@ COINS: list[Objective | Graph] = [
         rate("taheet_matches_settled_total", by="outcome") | rate("taheet_matches_counted_total", by="kind"),
     ),
 ]
+SOCIAL_PODS = 'component="social"'
+SOCIAL: list[Objective | Graph] = [
+    Graph("Requests, friendships and notifications", "ops", rate("taheet_social_events_total", by="kind")),
+    Graph("Changes of presence", "ops", rate("taheet_presence_changes_total")),
+    Graph("Gateways that fell silent", "ops", rate("taheet_presence_gateways_expired_total")),
+    Graph("Pushes", "ops", rate("taheet_pushes_total", by="outcome")),
+    Graph("Players whose turns are listened for", "short", gauge("taheet_push_listeners", of="max")),
+    Graph("Calls", "ops", rate("taheet_rpc_total", SOCIAL_PODS, by="method")),
+    *process_graphs(SOCIAL_PODS, by="pod"),
+]
 DASHBOARDS = {
     "overview": OVERVIEW,
     "tables": TABLES,
     "history": PAST_MATCHES,
     "matchmaking": MATCHMAKING,
     "economy": COINS,
+    "social": SOCIAL,
 }
 
 

@@ -33,6 +33,7 @@ SET_BY_CHART = {
     *("public_url", "smtp_url", "smtp_ca_file", "mail_from", "oidc_providers"),
     *("console_port", "console_host", "console_url", "operator_oidc_providers"),
     *("android_asset_links", "apple_app_site_association"),
+    *("push_services", "push_contact", "push_private_key"),
     *("signing_key_secret", "signing_key_secret_also"),
 }
 BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}

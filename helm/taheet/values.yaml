@@ -18,7 +18,7 @@ secrets:
   # By default the chart generates its credentials once and keeps them. Tools that only render the chart (Argo CD,
   # `helm template`) would make new ones each time, so give them a Secret of your own with these keys:
   #   service-token, operator-token   each of 16 characters or more
-  #   with the bundled PostgreSQL     postgres-password, and ROLE-database-password for each role listed below
+  #   with the bundled PostgreSQL     postgres-password, and ROLE-database-password for each role listed below but social
   #   with the bundled NATS           nats-password
   # While service-token is being rotated, either Secret also has service-token-also.
   existingSecret: ""
@@ -184,6 +184,32 @@ ranking:
   extraVolumeMounts: []
   sidecars: []
 
+# Friends, presence, the inbox and push. Until postgresql.external.roles.social names a Secret it has ranking's role,
+# and gets ranking's extra variables, volumes and sidecars before its own.
+social:
+  replicas: 2
+  autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 2, targetCpuPercent: 60}
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+    limits: {memory: 512Mi}
+  drain: {delaySeconds: 0, seconds: 20}
+  databasePoolSize: 3
+  settings: {}
+  extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  sidecars: []
+  # Web Push; docs/social.md explains it. While it is on, social may call port 443 outside: see networkPolicy.pushTo.
+  push:
+    enabled: true
+    # The hosts that pushes may go to. By default, those of Chrome, Firefox, Safari and Edge.
+    services: []
+    # The email address at which they can reach you. By default, postmaster at the public host.
+    contact: ""
+    # It holds the VAPID key in PEM. Without it, a key is made and kept in the database.
+    privateKeySecret: {name: "", key: private-key.pem}
+
 # ---- All pods of the services, the audit and the backup
 
 pods:
@@ -273,6 +299,8 @@ postgresql:
       table: {user: taheet_table, passwordSecret: {name: "", key: password}}
       economy: {user: taheet_economy, passwordSecret: {name: "", key: password}}
       ranking: {user: taheet_ranking, passwordSecret: {name: "", key: password}}
+      # Optional. Name a Secret only after running files/social-role.sql.
+      social: {user: taheet_social, passwordSecret: {name: "", key: password}}
       # Without a Secret for this one, there is no audit and no backup.
       auditor: {user: taheet_auditor, passwordSecret: {name: "", key: password}}
 
@@ -349,6 +377,8 @@ networkPolicy:
   smtpTo: []
   # Sign-in providers, on port 443.
   oidcTo: []
+  # Push services, on port 443.
+  pushTo: []
   # Whole rules, for what sidecars and backup.upload call and for what calls the services' sidecars.
   extraEgress: []
   extraIngress: []

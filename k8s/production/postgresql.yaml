@@ -34,6 +34,7 @@ spec:
         - CREATE SCHEMA AUTHORIZATION taheet_economy
         - CREATE ROLE taheet_ranking
         - CREATE SCHEMA AUTHORIZATION taheet_ranking
+        - CREATE SCHEMA taheet_social AUTHORIZATION taheet_ranking
   managed:
     roles:
       - {name: taheet_accounts, login: true, passwordSecret: {name: postgresql-accounts}}

@@ -39,6 +39,10 @@ ranking:
   autoscaling: {enabled: true}
   resources:
     requests: {cpu: 500m}
+social:
+  autoscaling: {enabled: true, minReplicas: 2, maxReplicas: 4}
+  resources:
+    requests: {cpu: 500m}
 
 httpRoute:
   enabled: true

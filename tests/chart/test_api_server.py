@@ -131,7 +131,7 @@ def test_the_first_release_upgrades_with_its_values_reused_and_rolls_back(server
     first = deployments()
     server.helm("upgrade", "taheet", CHART, "--reuse-values", "--set", "history.replicas=1")
     reused = deployments()
-    assert reused.keys() - first.keys() == {"taheet-history"}
+    assert reused.keys() - first.keys() == {"taheet-history", "taheet-social"}
     assert reused["taheet-ranking"]["replicas"] == 0
     server.helm("upgrade", "taheet", CHART, "--reset-then-reuse-values")
     assert deployments() == reused

@@ -10,10 +10,12 @@ from tests.chart.rendering import CHART
 from tests.chart.stores import STORING, address
 
 from taheet_launcher.postgres import LocalPostgres, run_sql
+from taheet_launcher.services import taheet_command
 
 pytestmark = pytest.mark.slow
 
 PASSWORDS = {f"{role.upper()}_PASSWORD": f"{role}'s p@ss" for role in [*STORING, "auditor", "admin"]}
+OWN_ROLE = {"SOCIAL_PASSWORD": "social's p@ss"}
 NAMES = "ليلى\nOmar\n"
 
 
@@ -27,7 +29,7 @@ class Server:
         run_sql(postgres.url, "CREATE ROLE taheet_admin LOGIN CREATEROLE CREATEDB PASSWORD 'admin''s p@ss'")
 
     def environment(self, role):
-        login = {"PGUSER": f"taheet_{role}", "PGPASSWORD": PASSWORDS[f"{role.upper()}_PASSWORD"]}
+        login = {"PGUSER": f"taheet_{role}", "PGPASSWORD": (PASSWORDS | OWN_ROLE)[f"{role.upper()}_PASSWORD"]}
         path = f"{self.programs}{os.pathsep}{os.environ['PATH']}"
         return PASSWORDS | login | {"PATH": path, "DATABASE_URL": self.url, "PGCLIENTENCODING": "UTF8"}
 
@@ -36,7 +38,7 @@ class Server:
 
     def empty(self):
         run_sql(self.postgres.url, "DROP DATABASE IF EXISTS taheet WITH (FORCE)")
-        for role in [*STORING, "auditor"]:
+        for role in [*STORING, "social", "auditor"]:
             run_sql(self.postgres.url, f"DROP ROLE IF EXISTS taheet_{role}")
         run_sql(self.postgres.url, "CREATE DATABASE taheet OWNER taheet_admin")
         run("psql", "-Xf", CHART / "files/roles.sql", self.url, environment=self.environment("admin"))
@@ -129,3 +131,37 @@ def test_a_restore_drops_data_only_when_told_to_from_a_whole_dump_with_the_servi
     server.restore(dump, check=True, REPLACE="true")
     assert server.names() == {NAMES}
     assert "does not exist" in server.sql("accounts", "SELECT * FROM added_later", check=False).stderr
+
+
+def start_social(server, role):
+    """Migrates, and says in which schemas its tables are and how many players they hold."""
+    url = server.url.replace("//", f"//taheet_{role}@")
+    login = {"TAHEET_DATABASE_URL": url, "TAHEET_DATABASE_PASSWORD": server.environment(role)["PGPASSWORD"]}
+    run(*taheet_command(), "migrate", "social", environment=login)
+    schemas = server.sql("auditor", "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename ~ '^social_'")
+    (schema,) = schemas.stdout.split()
+    return schema, int(server.sql("auditor", f"SELECT count(*) FROM {schema}.social_players").stdout)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("schema", ["taheet_ranking", "taheet_social"])
+def test_social_needs_no_new_role_or_schema_is_restored_and_can_be_given_both(server, schema, tmp_path):
+    if schema == "taheet_ranking":
+        server.sql("admin", "DROP SCHEMA taheet_social")
+    older = tmp_path / "older.dump"
+    (tmp_path / server.back_up(tmp_path).stdout.splitlines()[-1]).rename(older)
+    assert start_social(server, "ranking") == (schema, 0)
+    server.sql("ranking", f"INSERT INTO {schema}.social_players (player_id) VALUES ('layla')")
+    dump = tmp_path / server.back_up(tmp_path).stdout.splitlines()[-1]
+    for file, players in ((older, 0), (dump, 1)):
+        server.restore(file, check=True, REPLACE="true")
+        assert start_social(server, "ranking") == (schema, players)
+
+    script = CHART / "files/social-role.sql"
+    run("psql", "-Xf", script, server.url, environment=server.environment("admin") | OWN_ROLE)
+    assert start_social(server, "social") == ("taheet_social", 1)
+    for role, table in (("ranking", "taheet_social.social_players"), ("social", "taheet_ranking.names")):
+        assert "permission denied" in server.sql(role, f"SELECT * FROM {table}", check=False).stderr
+    refusal = server.restore(dump, REPLACE="true", **OWN_ROLE).stderr
+    assert ("on ranking's role" in refusal) == (schema == "taheet_ranking")
+    assert start_social(server, "social") == ("taheet_social", 1)

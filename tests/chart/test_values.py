@@ -183,7 +183,7 @@ def test_only_accounts_gets_the_secrets_for_mail_and_sign_in_and_a_way_out_to_th
     for service in SERVICES:
         assert (after.pod(service) != before.pod(service)) == (service == "accounts")
         labels = after.pod(service)["metadata"]["labels"]
-        for port in (465, 443):
+        for port in (465,) if service == "social" else (465, 443):
             assert after.allows(labels, {}, port) == (service == "accounts")
             assert not before.allows(labels, {}, port)
 
@@ -266,7 +266,7 @@ def test_a_service_is_given_no_other_services_credentials(objects, service):
     spec = json.dumps(objects.pod(service))
     for role in {*SERVICES, "auditor"} - {"gateway", "history"}:
         given = f"{role}-database-password" in spec or f'"postgresql-{role}"' in spec
-        assert given == (role == {"history": "table"}.get(service, service))
+        assert given == (role == {"history": "table", "social": "ranking"}.get(service, service))
     assert ("operator-token" in spec) == (service in ("gateway", "accounts"))
     assert "postgres-password" not in spec
 
@@ -323,7 +323,27 @@ def test_operators_providers_reach_only_accounts_with_a_way_out_to_them():
     for service in SERVICES:
         pod = objects.pod(service)
         assert ("TAHEET_OPERATOR_OIDC_PROVIDERS" in variables(pod)) == (service == "accounts")
-        assert objects.allows(pod["metadata"]["labels"], {}, 443) == (service == "accounts")
+        assert objects.allows(pod["metadata"]["labels"], {}, 443) == (service in ("accounts", "social"))
+
+
+def test_social_has_rankings_role_and_extras_until_it_is_given_its_own():
+    values = {"ranking": {"sidecars": [{"name": "proxy", "image": "proxy"}]}}
+    own = {"postgresql": {"external": {"roles": {"social": {"passwordSecret": {"name": "own"}}}}}}
+    for given, user, first in ((values, "ranking", "proxy"), (values | own, "social", "migrate")):
+        pod = render(given, "--values", PRODUCTION).pod("social")
+        assert variables(pod)["TAHEET_DATABASE_URL"].startswith(f"postgresql://taheet_{user}@")
+        assert pod["spec"]["initContainers"][0]["name"] == first
+        assert ("postgresql-ranking" in json.dumps(pod)) == (user == "ranking")
+
+
+def test_push_has_its_list_its_contact_and_a_way_out_only_while_it_is_on():
+    push = {"services": ["a.test", "*.b.test"], "privateKeySecret": {"name": "vapid"}}
+    on, off = (render({"social": {"push": it}}, "--values", PRODUCTION) for it in (push, {"enabled": False}))
+    given, labels = variables(on.pod("social")), on.pod("social")["metadata"]["labels"]
+    assert given["TAHEET_PUSH_SERVICES"] == "a.test,*.b.test" and "TAHEET_PUSH_PRIVATE_KEY" in given
+    assert given["TAHEET_PUSH_CONTACT"] == "postmaster@play.example.com"
+    assert variables(off.pod("social"))["TAHEET_PUSH_SERVICES"] == "off"
+    assert on.allows(labels, {}, 443) and not off.allows(labels, {}, 443)
 
 
 def test_both_ways_in_are_set_up_for_long_streams():

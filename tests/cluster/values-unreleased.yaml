@@ -6,3 +6,8 @@ settings:
 history:
   replicas: 1
   resources: {requests: {cpu: 20m}}
+
+social:
+  replicas: 1
+  resources: {requests: {cpu: 20m}}
+  push: {enabled: false}

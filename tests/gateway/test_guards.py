@@ -198,10 +198,13 @@ async def test_every_rpc_fails_on_another_players_private_lounge_and_seat(wire):
     look = lounge_pb2.GetLoungeRequest(lounge_id=fields["lounge_id"])
     before = await wire.call(look, bearer(host))
     title = {"kind": "REPORT_KIND_TITLE", "lounge_id": fields["lounge_id"]}
-    found = await walk_as_stranger(wire, "lounge_id", **fields | bot | title)
+    found = await walk_as_stranger(
+        wire, "lounge_id", **fields | bot | title, player_id=host.account.player_id
+    )
     # Leaving a Lounge that one is not in succeeds, so that a retry does.
     apart = {"CreateLounge": "ID_IN_USE", "WatchLounge": "NOT_IN_LOUNGE", "LeaveLounge": "OK"}
     apart["Report"] = "NOTHING_TO_REPORT"
+    apart["ChallengeFriend"] = "NOT_FRIENDS"
     assert found == dict.fromkeys(found, "LOUNGE_NOT_FOUND") | apart
     assert await wire.call(look, bearer(host)) == before
 

@@ -78,6 +78,12 @@ CASES = {
     "TaheetEventsParked": {"taheet_events_parked{}": ("0x10 1x30", "1x10 0x30")},
     "TaheetHoldStranded": {"taheet_oldest_hold_age_seconds{}": ("22000+60x40", "3600+60x40")},
     "TaheetMailBehind": {"taheet_accounts_mail_lag_seconds{}": ("0+60x40", "0x22 0+60x8 0x10")},
+    "TaheetPushesFailing": {
+        'taheet_pushes_total{outcome="sent"}': ("0+100x40", "0+100x40"),
+        'taheet_pushes_total{outcome="expired"}': ("0+20x40", "0+5x40"),
+        'taheet_pushes_total{outcome="gone"}': ("0x40", "0+50x40"),
+    },
+    "TaheetPresenceUnstable": {"taheet_presence_gateways_expired_total{}": ("0x9 2x9 5x20", "0x9 2x30")},
     "TaheetBackupFailing": {
         f"kube_cronjob_status_last_schedule_time{{{BACKUP}}}": ("100x4 200x3 300x33", "100x4 200x3 300x33"),
         f"kube_cronjob_status_last_successful_time{{{BACKUP}}}": ("_x40", "150x4 250x36"),

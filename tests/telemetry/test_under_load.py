@@ -71,7 +71,7 @@ def soon_empty(find):
     return found
 
 
-@pytest.mark.parametrize("name", ["overview", "tables", "history", "matchmaking", "economy"])
+@pytest.mark.parametrize("name", ["overview", "tables", "history", "matchmaking", "economy", "social"])
 def test_every_dashboard_query_returns_data(played, name):
     panels = json.loads((CHART / "dashboards" / f"{name}.json").read_text())["panels"]
     queries = [target["expr"].replace("$job", JOB) for panel in panels for target in panel["targets"]]

@@ -11,6 +11,7 @@ groups:
           or label_replace(absent(up{job="taheet", component="history"} == 1), "component", "history", "", "")
           or label_replace(absent(up{job="taheet", component="economy"} == 1), "component", "economy", "", "")
           or label_replace(absent(up{job="taheet", component="ranking"} == 1), "component", "ranking", "", "")
+          or label_replace(absent(up{job="taheet", component="social"} == 1), "component", "social", "", "")
         for: 2m
         labels: {severity: critical}
         annotations:
@@ -165,6 +166,22 @@ groups:
         annotations:
           summary: "A mail has waited {{ $value | humanizeDuration }} to be sent."
           runbook_url: "docs/runbook.md#taheetmailbehind"
+      - alert: TaheetPushesFailing
+        expr: |-
+          sum by (job) (increase(taheet_pushes_total{job="taheet", outcome=~"refused|expired"}[15m]))
+          > 10 + sum by (job) (increase(taheet_pushes_total{job="taheet", outcome="sent"}[15m])) / 10
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanize }} pushes were refused or ran out in 15 minutes."
+          runbook_url: "docs/runbook.md#taheetpushesfailing"
+      - alert: TaheetPresenceUnstable
+        expr: |-
+          sum by (job) (increase(taheet_presence_gateways_expired_total{job="taheet"}[30m])) > 3
+        labels: {severity: warning}
+        annotations:
+          summary: "Gateways keep falling silent, and their players show as offline."
+          runbook_url: "docs/runbook.md#taheetpresenceunstable"
       # These series come from kube-state-metrics.
       - alert: TaheetBackupFailing
         expr: |-

@@ -2,8 +2,12 @@
 # restore.sh FILE: loads a dump, each schema as the role that owns it, so no administrator is needed. A FILE named
 # `latest` is the newest dump in its folder. DATABASE_URL has no user. Each role's password is in SERVICE_PASSWORD, and
 # its name in SERVICE_USER unless it is taheet_SERVICE. Schemas that hold tables are refused unless REPLACE=true.
+# Without SOCIAL_PASSWORD, social has ranking's role.
 set -euo pipefail
 services=(accounts matchmaking table economy ranking)
+if [[ -z ${SOCIAL_PASSWORD:-} ]]; then
+  SOCIAL_USER=${RANKING_USER:-taheet_ranking} SOCIAL_PASSWORD=$RANKING_PASSWORD
+fi
 
 fail() {
   echo "$1" >&2
@@ -30,8 +34,10 @@ pg_restore --file=/dev/null "$file" || fail "$file is damaged. Nothing was chang
 contents=$(pg_restore --list "$file")
 others="SELECT count(*) FROM pg_stat_activity
   WHERE usename = current_user AND datname = current_database() AND pid <> pg_backend_pid()"
-for service in "${services[@]}"; do
-  [[ $contents == *"TABLE DATA taheet_$service "* ]] || fail "$file lacks taheet_$service. Nothing was changed."
+for service in "${services[@]}" social; do
+  # A dump may be older than social, or have its tables in ranking's schema.
+  [[ $service == social || $contents == *"TABLE DATA taheet_$service "* ]] ||
+    fail "$file lacks taheet_$service. Nothing was changed."
   # The database may still be starting, and the services' pods draining.
   until [[ $(as "$service" --command "$others") == 0 ]]; do
     ((SECONDS < ${WAIT_SECONDS:-600})) ||
@@ -42,6 +48,15 @@ for service in "${services[@]}"; do
   [[ $tables == 0 || ${REPLACE:-} == true ]] ||
     fail "taheet_$service holds tables. To drop them, set backup.restore.replace (REPLACE=true). Nothing was changed."
 done
+owned="SELECT count(*) FROM pg_namespace WHERE nspname = 'taheet_social' AND has_schema_privilege(oid, 'CREATE')"
+if [[ $(as social --command "$owned") == 1 ]]; then
+  services+=(social)
+elif [[ $contents == *"TABLE DATA taheet_social "* ]]; then
+  fail "$file has taheet_social, which social's role does not own here: see docs/databases.md. Nothing was changed."
+fi
+if [[ $contents == *"TABLE DATA taheet_ranking social_"* && ${SOCIAL_USER:-} != "${RANKING_USER:-taheet_ranking}" ]]; then
+  fail "$file has social's tables in ranking's schema, so restore it with social on ranking's role. Nothing was changed."
+fi
 
 for service in "${services[@]}"; do
   {

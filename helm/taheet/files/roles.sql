@@ -33,4 +33,8 @@ BEGIN
   END LOOP;
 END
 $$;
+
+-- Social shares ranking's role, unless social-role.sql gives it its own.
+CREATE SCHEMA taheet_social AUTHORIZATION taheet_ranking;
+GRANT USAGE ON SCHEMA taheet_social TO taheet_auditor;
 COMMIT;

@@ -6,7 +6,7 @@ Every template starts by adding them. Sprig's `merge` would not do: it takes fal
 {{- $defaults := .Files.Get "files/defaults.json" | fromJson }}
 {{- include "taheet.addMissingKeys" (list .Values $defaults) }}
 {{- /* These groups are newer than 0.1.0, so they lack resources as soon as one of their other keys is set. */}}
-{{- range $name, $group := pick .Values "history" "backup" }}
+{{- range $name, $group := pick .Values "history" "social" "backup" }}
 {{- if not (hasKey $group "resources") }}{{ $_ := set $group "resources" (get $defaults $name).resources }}{{ end }}
 {{- end }}
 {{- end }}

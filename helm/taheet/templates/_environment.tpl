@@ -25,7 +25,7 @@
 {{/* (root, role): its user and passwordSecret. */}}
 {{- define "taheet.login" -}}
 {{- $ := first . }}
-{{- $role := eq (last .) "history" | ternary "table" (last .) }}
+{{- $role := include "taheet.role" . }}
 {{- if $.Values.postgresql.external.host }}
 {{- get $.Values.postgresql.external.roles $role | toYaml }}
 {{- else -}}
@@ -105,6 +105,16 @@ postgresql://{{ with last . }}{{ include "taheet.urlPart" . }}@{{ end }}
 {{- end }}
 {{- end }}
 
+{{- define "taheet.socialEnvironment" -}}
+{{- $push := .Values.social.push }}
+{{- with $push.enabled | ternary (join "," $push.services) "off" }}{{ include "taheet.variables" (dict "TAHEET_PUSH_SERVICES" .) }}{{ end }}
+{{- $host := (include "taheet.publicUrl" . | urlParse).hostname }}
+{{- with $push.contact | default (and $host (print "postmaster@" $host)) }}{{ include "taheet.variables" (dict "TAHEET_PUSH_CONTACT" .) }}{{ end }}
+{{- if $push.privateKeySecret.name }}
+{{ include "taheet.secretVariable" (list "TAHEET_PUSH_PRIVATE_KEY" $push.privateKeySecret.name $push.privateKeySecret.key) }}
+{{- end }}
+{{- end }}
+
 {{/* The size limit of the stream. Empty leaves it to the services. */}}
 {{- define "taheet.streamBytes" -}}
 {{- if .Values.nats.maxStreamSize }}
@@ -168,6 +178,7 @@ envFrom: {{ toJson . }}
 {{- include "taheet.secretVariable" (list "TAHEET_SERVICE_TOKEN" $secret "service-token") }}
 {{ include "taheet.optionalSecretVariable" (list "TAHEET_SERVICE_TOKEN_ALSO" $secret "service-token-also") }}
 {{- if eq $service "accounts" }}{{ include "taheet.accountsEnvironment" $ }}{{ end }}
+{{- if eq $service "social" }}{{ include "taheet.socialEnvironment" $ }}{{ end }}
 {{- if eq $service "gateway" }}
 {{- $_ := set $variables "TAHEET_CONSOLE_PORT" 8081 }}
 {{- /* Loopback keeps other pods out even where network policies are not enforced. */}}

@@ -1,12 +1,24 @@
 {{/* Templates that take a list are given the root context first. */}}
 
 {{- define "taheet.services" -}}
-gateway accounts matchmaking table history economy ranking
+gateway accounts matchmaking table history economy ranking social
 {{- end }}
 
 {{/* The services that own a schema. History reads the table's. */}}
 {{- define "taheet.storingServices" -}}
+{{ include "taheet.servicesWithRoles" . }} social
+{{- end }}
+
+{{/* Those whose role every installation has. A new one would need an administrator, and so hand work at an upgrade. */}}
+{{- define "taheet.servicesWithRoles" -}}
 accounts matchmaking table economy ranking
+{{- end }}
+
+{{/* (root, component): whose database role it has. */}}
+{{- define "taheet.role" -}}
+{{- $external := (first .).Values.postgresql.external }}
+{{- $social := and $external.host $external.roles.social.passwordSecret.name | empty | ternary "ranking" "social" }}
+{{- get (dict "history" "table" "social" $social) (last .) | default (last .) }}
 {{- end }}
 
 {{/* Short enough that the longest suffix fits a StatefulSet's or CronJob's 52 characters. */}}

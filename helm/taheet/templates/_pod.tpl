@@ -138,6 +138,7 @@ annotations:
 {{- $groups := list $values.pods }}
 {{- /* Whatever the table's variables say of its database holds for history, and they may name files. */}}
 {{- if and (eq $component "history") (ne (last .) "sidecars") }}{{ $groups = append $groups $values.table }}{{ end }}
+{{- if and (eq $component "social") (eq (include "taheet.role" (initial .)) "ranking") }}{{ $groups = append $groups $values.ranking }}{{ end }}
 {{- if has $component (include "taheet.services" . | splitList " ") }}{{ $groups = append $groups (get $values $component) }}{{ end }}
 {{- $all := list }}
 {{- range $groups }}{{ $all = concat $all (get . (last $) | default list) }}{{ end }}

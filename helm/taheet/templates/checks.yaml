@@ -12,13 +12,15 @@
 {{- $pods := mul 2 ($own.autoscaling.enabled | ternary $own.autoscaling.maxReplicas $own.replicas) }}
 {{- $connections = add $connections (mul $pods ($own.databasePoolSize | default 0)) }}
 {{- end }}
+{{- /* Social's default share is not counted, so that values which were at the limit before it came still fit. */}}
+{{- $connections = sub $connections (min 12 (mul 2 (.Values.social.autoscaling.enabled | ternary .Values.social.autoscaling.maxReplicas .Values.social.replicas) .Values.social.databasePoolSize)) }}
 {{- if gt $connections (int64 .Values.postgresql.maxConnections) }}
 {{- fail (printf "at full scale and in mid-upgrade these values can open %d PostgreSQL connections, but postgresql.maxConnections is %d: raise it, or lower replicas, autoscaling.maxReplicas or databasePoolSize" $connections (int64 .Values.postgresql.maxConnections)) }}
 {{- end }}
 
 {{- with .Values.postgresql.external }}
 {{- if .host }}
-{{- range $service := include "taheet.storingServices" $ | splitList " " }}
+{{- range $service := include "taheet.servicesWithRoles" $ | splitList " " }}
 {{- if not (get $.Values.postgresql.external.roles $service).passwordSecret.name }}
 {{- fail (printf "an external PostgreSQL needs postgresql.external.roles.%s.passwordSecret.name" $service) }}
 {{- end }}

@@ -14,7 +14,7 @@ automountServiceAccountToken: false
 {{- if not .Values.secrets.existingSecret }}
 {{- $kept := (lookup "v1" "Secret" .Release.Namespace (include "taheet.secretName" .)).data | default dict }}
 {{- $keys := list "service-token" "operator-token" "nats-password" "postgres-password" "auditor-database-password" }}
-{{- range include "taheet.storingServices" . | splitList " " }}
+{{- range include "taheet.servicesWithRoles" . | splitList " " }}
 {{- $keys = append $keys (printf "%s-database-password" .) }}
 {{- end }}
 ---

@@ -92,6 +92,9 @@ spec:
     {{- if and (eq $component "accounts") (or $.Values.accounts.oidcProvidersSecret.name $.Values.console.oidcProvidersSecret.name) }}
     {{- include "taheet.outsideRule" (list "to" $outside.oidcTo 443) | nindent 4 }}
     {{- end }}
+    {{- if and (eq $component "social") $.Values.social.push.enabled }}
+    {{- include "taheet.outsideRule" (list "to" $outside.pushTo 443) | nindent 4 }}
+    {{- end }}
     {{- range $outside.extraEgress }}
     - {{ toJson . }}
     {{- end }}

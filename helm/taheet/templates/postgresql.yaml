@@ -49,7 +49,7 @@ spec:
             - {name: PGDATA, value: /var/lib/postgresql/data/pgdata}
             - {name: POSTGRES_DB, value: taheet}
             {{- include "taheet.secretVariable" (list "POSTGRES_PASSWORD" $secret "postgres-password") | nindent 12 }}
-            {{- range append (include "taheet.storingServices" . | splitList " ") "auditor" }}
+            {{- range append (include "taheet.servicesWithRoles" . | splitList " ") "auditor" }}
             {{- include "taheet.secretVariable" (list (printf "%s_PASSWORD" (upper .)) $secret (printf "%s-database-password" .)) | nindent 12 }}
             {{- end }}
           ports:
