@@ -75,10 +75,13 @@ class Bus:
             return False
         return True
 
-    async def listen(self, subject: str, heard: Callable[[bytes], None]) -> Callable[[], Awaitable[None]]:
+    async def listen(
+        self, subject: str, heard: Callable[[bytes], None], *, shared: bool = False
+    ) -> Callable[[], Awaitable[None]]:
         """Hear broadcasts until the returned function is called. Raises ConnectionError while NATS is away.
 
-        Listening outlasts a reconnection, but what was sent meanwhile is lost: see `on_ready`.
+        Listening outlasts a reconnection, but what was sent meanwhile is lost: see `on_ready`. With `shared`,
+        only one of this service's replicas hears each.
         """
 
         async def receive(message: Msg) -> None:
@@ -91,7 +94,9 @@ class Bus:
         if not self.connected:
             raise ConnectionError("NATS is not connected")
         try:
-            subscription = await self._client.subscribe(subject, cb=receive, pending_msgs_limit=64)
+            subscription = await self._client.subscribe(
+                subject, queue=self._service if shared else "", cb=receive, pending_msgs_limit=64
+            )
         except NatsError as error:
             raise ConnectionError(f"NATS did not take the subscription: {brief(error)}") from None
         return stop

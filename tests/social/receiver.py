@@ -93,7 +93,7 @@ class Receiver:
         browser.requests.append([time.monotonic(), request.headers])
         parts = dict(part.strip().split("=", 1) for part in vapid.split(","))
         signer = point(base64.urlsafe_b64decode(parts["k"] + "=="))
-        claims = jwt.decode(parts["t"], signer, ["ES256"], options={"verify_aud": False})
+        claims = jwt.decode(parts["t"], signer, ["ES256"], audience=self.origin)
         browser.requests[-1] += [parts["k"], claims]
         status, headers = browser.answers.pop(0) if browser.answers else (201, {})
         if status == 201:

@@ -7,15 +7,17 @@ import base64
 import hashlib
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from typing import Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Literal, NamedTuple, cast
 
 import aiohttp
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from webpush import WebPush  # type: ignore[import-not-found]
-from webpush.types import WebPushSubscription  # type: ignore[import-not-found]
-from webpush.vapid import VAPID  # type: ignore[import-not-found]
+from pydantic import AnyHttpUrl
+from webpush import WebPush
+from webpush.types import WebPushSubscription
+from webpush.vapid import VAPID
 from yarl import URL
 
 from taheet_platform.clock import Clock
@@ -35,8 +37,7 @@ class Answer(NamedTuple):
 
 
 def new_private_key() -> str:
-    private_key: bytes = VAPID.generate_keys()[0]
-    return private_key.decode()
+    return VAPID.generate_keys()[0].decode()
 
 
 def _decoded(text: str) -> bytes:
@@ -59,10 +60,10 @@ class PushClient:
         public = key.public_key().public_bytes(
             serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
         )
-        self.public_key: str = VAPID.get_application_server_key(key.public_key())
+        self.public_key = VAPID.get_application_server_key(key.public_key())
         self._library = WebPush(private_key.encode(), public, subscriber=contact)
         self._clock = clock
-        self._tokens: dict[tuple[str | None, int], str] = {}
+        self._tokens: dict[tuple[str, str, int], str] = {}
         self._http: aiohttp.ClientSession | None = None
 
     @staticmethod
@@ -88,7 +89,7 @@ class PushClient:
             return Answer("gone", "not a URL")
         message = self._library.get(payload, subscription)
         headers = {
-            "Authorization": self._token_for(url, message.headers["authorization"]),
+            "Authorization": self._token_for(url),
             "Content-Encoding": message.headers["content-encoding"],
             "Content-Type": "application/octet-stream",
             "TTL": str(ttl),
@@ -112,11 +113,14 @@ class PushClient:
         if self._http:
             await self._http.close()
 
-    def _token_for(self, url: URL, fresh: str) -> str:
-        key = url.host, self._clock.now_ms() // TOKEN_MS
+    def _token_for(self, url: URL) -> str:
+        scheme, host = url.scheme.lower(), str(url.host_port_subcomponent).lower()
+        key = scheme, host, self._clock.now_ms() // TOKEN_MS
         if key not in self._tokens:
-            current = [each for each in self._tokens.items() if each[0][1] == key[1]]
-            self._tokens = dict([*current[-100:], (key, fresh)])
+            # The audience is the whole origin, and the library would leave a port out of it.
+            origin, library = cast(AnyHttpUrl, SimpleNamespace(scheme=scheme, host=host)), self._library
+            token = library.vapid.get_authorization_header(origin, library.subscriber, library.expiration)
+            self._tokens = dict([*[*self._tokens.items()][-100:], (key, token)])
         return self._tokens[key]
 
     def _answer(self, status: int, retry_after: str) -> Answer:

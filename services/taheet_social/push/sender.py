@@ -58,6 +58,7 @@ class PushSender:
         subscriptions: Subscriptions,
     ) -> None:
         self._spawn = service.spawn
+        self._draining = service.draining
         self._store = store
         self._accounts = accounts
         self._services = services
@@ -68,7 +69,7 @@ class PushSender:
         self.wake = service.every("send pushes", LOOK_SECONDS, self._send_due).set
 
     async def _send_due(self) -> None:
-        while self._sending < AT_ONCE:
+        while self._sending < AT_ONCE and not self._draining.is_set():
             ((due_at_ms,),) = await self._store.read(sa.select(sa.func.min(_PUSH.due_at_ms)))
             if due_at_ms is None:
                 return
@@ -108,9 +109,13 @@ class PushSender:
         )
         stored = await self._store.read(unread)
         senders = await self._accounts.players(row.sender_id for row in stored if row.sender_id)
+        # The fact of a block may still be on its way.
+        blocks = await self._accounts.blocks_among([*player_ids, *senders] if senders else ())
         notifications = {(player_id, ""): Notification() for player_id in player_ids}
         for row in stored:
-            if not row.sender_id or row.sender_id in senders:
+            if not row.sender_id or (
+                row.sender_id in senders and (row.player_id, row.sender_id) not in blocks
+            ):
                 notifications[row.player_id, row.notification_id] = it = Notification.FromString(row.content)
                 it.sender.display_name = senders[row.sender_id].display_name if row.sender_id else ""
         return [

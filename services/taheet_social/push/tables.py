@@ -74,8 +74,8 @@ class TableListener:
         now_ms = self._store.clock.now_ms()
         current = sa.select(_ROW.player_id, _ROW.listen_until_ms).where(_ROW.listen_until_ms > now_ms)
         stored = dict((*row,) for row in await self._store.read(current.order_by(_ROW.listen_until_ms)))
-        just_seen = {each: until for each, until in self._until_ms.items() if until >= now_ms + 2 * LISTEN_MS}
-        self._until_ms = stored | just_seen
+        just_seen = {each: until for each, until in self._until_ms.items() if until > now_ms + LISTEN_MS}
+        self._until_ms = just_seen | stored
         async with self._subscribing:
             # A new connection to NATS may not have the subscriptions of the old one.
             everyone, self._reconnected = self._reconnected, False
@@ -89,7 +89,7 @@ class TableListener:
                 for player_id in player_ids:
                     if player_id not in self._stops:
                         self._stops[player_id] = await self._service.bus.listen(
-                            subject_of(player_id), partial(self._hear, player_id)
+                            subject_of(player_id), partial(self._hear, player_id), shared=True
                         )
 
     def _hear(self, player_id: str, payload: bytes) -> None:
