@@ -53,7 +53,7 @@ async def wire(service: Service[SocialSettings]) -> None:
         (descriptor,) = module.DESCRIPTOR.services_by_name.values()
         service.serve(descriptor, handlers)
     serve_player_data(service, operators.export)
-    follow_events(service, store, friendships, records, inbox, subscriptions)
+    follow_events(service, store, accounts, friendships, records, inbox, subscriptions)
     service.every("expire gateways", settings.presence_expiry_seconds / 3, presences.expire_gateways)
     service.every("forget old notifications", TIDY_SECONDS, inbox.forget_expired)
     service.every("forget old requests", 10 * TIDY_SECONDS, friendships.forget_expired)

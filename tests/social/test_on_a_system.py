@@ -306,7 +306,10 @@ async def test_a_subscription_ends_with_a_sign_out_or_a_ban_and_passes_to_the_ne
     leaver_id = leaver.player_id
     await leaver.accounts.sign_out()
     await sender.friends.add(leaver_id)
+    await banned.friends.add(sender.player_id)
+    screen = await people.screen(sender)
     await (await people.operator()).ban(banned.player_id, "Spam")
+    await eventually(lambda: (screen.summary.requests_received, screen.summary.unread) == (0, 0))
     for browser in browsers[:2]:
         await left_only_in(world, browser.endpoint)
         assert browser.requests == []

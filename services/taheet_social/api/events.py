@@ -12,6 +12,7 @@ from taheet_social.erasure import erase
 from taheet_social.friends.friendships import Friendships
 from taheet_social.friends.records import Records
 from taheet_social.inbox import Addressed, Inbox, new_notification
+from taheet_social.peers import Accounts
 from taheet_social.push.subscriptions import Subscriptions
 from taheet_social.storage.store import Store
 
@@ -19,6 +20,7 @@ from taheet_social.storage.store import Store
 def follow_events(
     service: Service[ServiceSettings],
     store: Store,
+    accounts: Accounts,
     friendships: Friendships,
     records: Records,
     inbox: Inbox,
@@ -28,8 +30,12 @@ def follow_events(
         for each in removals:
             if each.deleted:
                 await erase(store, friendships, checked_id("player_id", each.player_id))
-        # Accounts counts no device of a banned player as signed in. An old ban may have been lifted since.
-        await subscriptions.drop_signed_out({each.player_id for each in removals})
+        known = await store.players({each.player_id for each in removals if not each.deleted})
+        # An old ban, read late, may have been lifted since.
+        if banned := sorted(known.keys() - await accounts.players(known)):
+            await subscriptions.drop_players(banned)
+            for player_id in banned:
+                await friendships.take_back_all(player_id)
 
     async def heed_blocks(changes: Sequence[BlocksChanged]) -> None:
         for player_id in await store.players({each.player_id for each in changes}):

@@ -20,7 +20,7 @@ from taheet_social.inbox import Addressed, Inbox, new_notification
 from taheet_social.peers import Accounts, Blocks, apart
 from taheet_social.refusals import Reason
 from taheet_social.storage.counts import DAY_MS
-from taheet_social.storage.schema import FRIENDS, REQUESTS, SHARED_MATCHES
+from taheet_social.storage.schema import FRIENDS, NOTIFICATIONS, REQUESTS, SHARED_MATCHES
 from taheet_social.storage.store import BATCH, Change, Store
 
 # Together they stay within the 1,000 players that accounts answers for in one call.
@@ -150,6 +150,17 @@ class Friendships:
             await self._inbox.withdraw_from(change, one, other)
             await self._inbox.withdraw_from(change, other, one)
             change.lists |= {one, other}
+
+    async def take_back_all(self, sender_id: str) -> None:
+        """A banned player's requests and notifications, which would be counted and could not be shown."""
+        reached = sa.union(
+            sa.select(_REQUEST.receiver_id).where(_REQUEST.sender_id == sender_id),
+            sa.select(NOTIFICATIONS.c.player_id).filter_by(sender_id=sender_id, withdrawn=False),
+        )
+        for (receiver_id,) in await self._store.read(reached):
+            async with self._store.changing([sender_id, receiver_id]) as change:
+                await self._drop_request(change, sender_id, receiver_id)
+                await self._inbox.withdraw_from(change, receiver_id, sender_id)
 
     async def forget_expired(self) -> None:
         expired = _REQUEST.expires_at_ms <= self._store.clock.now_ms()

@@ -35,15 +35,18 @@ def _count(owner: sa.Column[str], *conditions: sa.ColumnElement[bool]) -> sa.Sca
 _READ = PLAYERS.select().where(among(PLAYERS.c.player_id))
 _LOCK = _READ.order_by(PLAYERS.c.player_id).with_for_update()
 _CHANGE = PLAYERS.update().where(among(PLAYERS.c.player_id))
+#: What these columns of a player's row must hold.
+SUMMARY_COUNTS = {
+    "friends": _count(FRIENDS.c.player_id),
+    "requests_received": _count(REQUESTS.c.receiver_id, ~REQUESTS.c.hidden),
+    "unread": _count(NOTIFICATIONS.c.player_id, ~NOTIFICATIONS.c.read, ~NOTIFICATIONS.c.withdrawn),
+}
 _COUNT_LISTS = _CHANGE.values(
-    friends=_count(FRIENDS.c.player_id),
-    requests_received=_count(REQUESTS.c.receiver_id, ~REQUESTS.c.hidden),
+    friends=SUMMARY_COUNTS["friends"],
+    requests_received=SUMMARY_COUNTS["requests_received"],
     friends_version=PLAYERS.c.friends_version + 1,
 )
-_COUNT_INBOX = _CHANGE.values(
-    unread=_count(NOTIFICATIONS.c.player_id, ~NOTIFICATIONS.c.read, ~NOTIFICATIONS.c.withdrawn),
-    inbox_version=PLAYERS.c.inbox_version + 1,
-)
+_COUNT_INBOX = _CHANGE.values(unread=SUMMARY_COUNTS["unread"], inbox_version=PLAYERS.c.inbox_version + 1)
 _COUNT_DEVICES = _CHANGE.values(has_push=_count(SUBSCRIPTIONS.c.player_id) > 0)
 
 
