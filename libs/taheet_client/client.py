@@ -18,6 +18,7 @@ from taheet_client.player_events import PlayerEvents
 from taheet_client.ranking import Ranking
 from taheet_client.safety import Safety
 from taheet_client.table import Table
+from taheet_client.tournaments import Tournaments
 from taheet_client.transport import VERSION, Response, Transport, TransportName
 from taheet_client.wallet import Wallet
 from taheet_proto.accounts.v1 import accounts_pb2
@@ -52,6 +53,7 @@ class Client:
         self.lounges = Lounges(channel)
         self.friends = Friends(channel)
         self.inbox = Inbox(channel)
+        self.tournaments = Tournaments(channel)
         self.wallet = Wallet(channel)
         self.ranking = Ranking(channel)
         self.history = History(channel)

@@ -7,6 +7,18 @@ from taheet_economy import metrics, store
 from taheet_economy.daily_bonus import DailyBonus
 from taheet_economy.escrow import Ending, HoldRequest, HoldResult, State, WinningsLimit, conclude, hold
 from taheet_economy.ledger import SYSTEM_ACCOUNTS, Cause, Entry, Grant, Ledger
+from taheet_economy.pool import (
+    CANCELLED,
+    FeeRequest,
+    FeeResult,
+    Pool,
+    PoolEnding,
+    PoolState,
+    adds_up,
+    close_pool,
+    hold_fee,
+    refund_fee,
+)
 from taheet_economy.refusals import EconomyReason
 from taheet_economy.settings import EconomySettings
 from taheet_economy.wallet import DAY_MS, Wallet, day_of, next_day_ms
@@ -15,6 +27,8 @@ from taheet_platform.metrics import unknown_on_failure
 from taheet_platform.refusals import Refusal
 
 log = logging.getLogger(__name__)
+
+POOLS_A_ROUND = 20
 
 
 class Bank:
@@ -52,7 +66,7 @@ class Bank:
             found = await store.read_wallets(connection, player_ids)
         return [found.get(each) or Wallet(each, self.settings.starting_coins) for each in player_ids]
 
-    async def history(self, player_id: str, before: int | None, limit: int) -> list[tuple[Entry, str, str]]:
+    async def history(self, player_id: str, before: int | None, limit: int) -> list[store.HistoryLine]:
         await self.wallet(player_id)
         async with self._database.read() as connection:
             return await store.read_history(connection, player_id, before, limit)
@@ -150,6 +164,65 @@ class Bank:
             if escrow.state is State.REFUNDED:
                 log.info("room refunded", extra={"room_id": escrow.room_id})
 
+    async def hold_fees(self, requests: Sequence[FeeRequest]) -> list[FeeResult]:
+        async with (
+            store.transaction(self._database) as writing,
+            writing.pools(each.tournament_id for each in requests) as pools,
+            writing.fees(requests) as fees,
+            writing.ledger((fee.player_id for fee in fees.values()), self.now_ms()) as ledger,
+        ):
+            ledger.open_new_wallets(self.settings.starting_coins)
+            limit = self.settings.daily_winnings_limit
+            results = [
+                hold_fee(ledger, pools[each.tournament_id], fees[each.fee_id], each, limit)
+                for each in requests
+            ]
+        self._report(ledger)
+        return results
+
+    async def refund_fees(self, requests: Sequence[FeeRequest]) -> None:
+        async with (
+            store.transaction(self._database) as writing,
+            writing.pools(each.tournament_id for each in requests) as pools,
+            writing.fees(requests) as fees,
+        ):
+            owed = (fee.player_id for fee in fees.values() if fee.state is State.HELD)
+            async with writing.ledger(owed, self.now_ms()) as ledger:
+                for fee in fees.values():
+                    refund_fee(ledger, pools[fee.tournament_id], fee)
+        self._report(ledger)
+
+    async def close_pool(self, tournament_id: str, ending: PoolEnding) -> Pool:
+        """The pool as this call, or an earlier one, has closed it."""
+        async with store.transaction(self._database) as writing, writing.pools([tournament_id]) as pools:
+            pool = pools[tournament_id]
+            if pool.state is not PoolState.OPEN:
+                return pool
+            async with writing.fees(pool) as fees:
+                if not adds_up(ending, fees.values()):
+                    log.error(
+                        "a pool does not add up, and is refunded", extra={"tournament_id": tournament_id}
+                    )
+                    ending = CANCELLED
+                players = [*(fee.player_id for fee in fees.values()), *ending.prizes]
+                async with writing.ledger(players, self.now_ms()) as ledger:
+                    ledger.open_new_wallets(self.settings.starting_coins)
+                    limit = WinningsLimit(
+                        self.settings.daily_winnings_limit, await self._new_players(writing, ledger)
+                    )
+                    close_pool(ledger, pool, fees.values(), ending, limit)
+        self._report(ledger)
+        metrics.POOLS.labels(pool.state).inc()
+        return pool
+
+    async def refund_overdue_pools(self) -> None:
+        """Matchmaking has lost them, as after a restore or a rollback."""
+        async with self._database.read() as connection:
+            overdue = await store.overdue_pools(connection, self.now_ms(), POOLS_A_ROUND)
+        for tournament_id in overdue:
+            log.warning("a pool was never closed, and is refunded", extra={"tournament_id": tournament_id})
+            await self.close_pool(tournament_id, CANCELLED)
+
     async def close_wallets(self, player_ids: Sequence[str]) -> None:
         """Deleted players' coins go back to the treasury. Their entries stay, so the ledger balances."""
         if not player_ids:
@@ -180,6 +253,14 @@ class Bank:
         metrics.HOLDS_OPEN.set(rooms)
         metrics.COINS_IN_ESCROW.set(coins)
         metrics.OLDEST_HOLD.set((self.now_ms() - oldest_at_ms) / 1000 if oldest_at_ms else 0)
+        return coins
+
+    async def measure_fees(self) -> int:
+        """Returns the coins that are held as entry fees."""
+        with unknown_on_failure(metrics.FEES_HELD):
+            async with self._database.read() as connection:
+                coins = await store.fees_held(connection)
+        metrics.FEES_HELD.set(coins)
         return coins
 
     async def _new_players(self, writing: store.Transaction, ledger: Ledger) -> frozenset[str]:

@@ -187,13 +187,22 @@ def _settle(ledger: Ledger, escrow: Escrow, payout: Payout, limit: WinningsLimit
 def _count_winnings(
     ledger: Ledger, room_id: str, player_id: str, payout: Payout, limit: WinningsLimit
 ) -> None:
-    """Losses in other matches do not lower the count, or coins could be passed on and won all over again."""
-    wallet, gained, sources = ledger.wallets[player_id], payout.coins[player_id], payout.won_from[player_id]
+    gained, sources = payout.coins[player_id], payout.won_from[player_id]
     from_new = sum(coins for source, coins in sources.items() if source in limit.new_players)
     counted = gained
     if payout.terms.kind is RoomKind.RANKED:
         counted = min(gained, int(from_new + sources.get(HOUSE, 0)))
-    over = wallet.won_today(ledger.now_ms) + counted - limit.coins
-    if withheld := max(0, min(int(from_new), counted, over)):
-        ledger.withhold(room_id, player_id, withheld)
-    wallet.count_winnings(counted - withheld, ledger.now_ms)
+    count_winnings(ledger, room_id, player_id, counted, int(from_new), limit.coins)
+
+
+def count_winnings(ledger: Ledger, won_in: str, player_id: str, coins: int, from_new: int, limit: int) -> int:
+    """Withhold, and return, what new accounts paid beyond the day's limit.
+
+    Losses in other matches do not lower the count, or coins could be passed on and won all over again.
+    """
+    wallet = ledger.wallets[player_id]
+    over = wallet.won_today(ledger.now_ms) + coins - limit
+    if withheld := max(0, min(from_new, coins, over)):
+        ledger.withhold(won_in, player_id, withheld)
+    wallet.count_winnings(coins - withheld, ledger.now_ms)
+    return withheld

@@ -37,7 +37,7 @@ class InternalHandlers:
         )
 
     async def hold_stakes(self, request: pb.HoldStakesRequest, caller: Caller) -> pb.HoldStakesResponse:
-        _check_batch("rooms", request.rooms)
+        check_batch("rooms", request.rooms)
         results = await self._bank.hold([_hold_request(room) for room in request.rooms])
         return pb.HoldStakesResponse(results=map(_hold_result, request.rooms, results))
 
@@ -48,13 +48,13 @@ class InternalHandlers:
         return pb.ReleaseStakesResponse(released_room_ids=released)
 
 
-def _check_batch(field: str, batch: Sized) -> None:
+def check_batch(field: str, batch: Sized) -> None:
     if len(batch) > LARGEST_BATCH:
         raise invalid(field, f"must have at most {LARGEST_BATCH} items")
 
 
 def _checked_ids(field: str, ids: Sequence[str]) -> list[str]:
-    _check_batch(field, ids)
+    check_batch(field, ids)
     return [checked_id(field, each) for each in ids]
 
 

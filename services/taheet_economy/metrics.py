@@ -6,6 +6,7 @@ from prometheus_client import Counter, Gauge
 
 from taheet_economy.escrow import HoldOutcome, State
 from taheet_economy.ledger import HOUSE, TREASURY, Cause, Entry
+from taheet_economy.pool import PoolState
 
 GRANTED = Counter("taheet_coins_granted_total", "Coins issued by the treasury.", ["cause"])
 HELD = Counter("taheet_coins_held_total", "Coins set aside as stakes.")
@@ -20,6 +21,8 @@ PRACTICE_REFUSED = Counter("taheet_economy_practice_refused_total", "Practice re
 HOLDS_OPEN = Gauge("taheet_holds_open", "Rooms whose stakes are held. Every replica gives the whole figure.")
 OLDEST_HOLD = Gauge("taheet_oldest_hold_age_seconds", "Age of the oldest open hold.")
 COINS_IN_ESCROW = Gauge("taheet_coins_in_escrow", "Coins held now. Every replica gives the whole figure.")
+POOLS = Counter("taheet_pools_closed_total", "Tournaments' pools that were paid or refunded.", ["outcome"])
+FEES_HELD = Gauge("taheet_fees_held", "Coins held as entry fees. Every replica gives the whole figure.")
 
 # Series that exist from the start let a rate over them see the first event.
 for counter, values in (
@@ -27,6 +30,7 @@ for counter, values in (
     (HOUSE_COINS, ("won", "lost")),
     (HOLDS, tuple(HoldOutcome)),
     (MATCHES, (State.SETTLED, State.REFUNDED)),
+    (POOLS, (PoolState.PAID, PoolState.REFUNDED)),
 ):
     for value in values:
         counter.labels(value)

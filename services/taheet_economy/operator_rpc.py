@@ -87,7 +87,7 @@ class OperatorHandlers:
                 )
                 for each, held in days
             ],
-            at_stake=await self._bank.measure_holds(),
+            at_stake=await self._bank.measure_holds() + await self._bank.measure_fees(),
         )
 
     async def _grant(self, id_field: str, grant_id: str, player_id: str, coins: int, reason: str) -> Grant:

@@ -17,6 +17,11 @@ from taheet_proto.economy.v1 import economy_pb2 as pb
 
 _REQUEST_ID = re.compile(r"[0-9a-f]{1,64}")
 _ROOM_CAUSES = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND)
+_TOURNAMENT_CAUSES = {
+    Cause.HOLD: pb.CAUSE_ENTRY_FEE,
+    Cause.REFUND: pb.CAUSE_ENTRY_REFUND,
+    Cause.SETTLEMENT: pb.CAUSE_TOURNAMENT_RESULT,
+}
 
 
 class PlayerHandlers:
@@ -96,14 +101,18 @@ def coins_of(balance: Wallet | Entry) -> pb.Wallet:
     return pb.Wallet(available=balance.available, held=balance.held)
 
 
-def _entry(entry: Entry, note: str, withheld_in: str) -> pb.Entry:
+def _entry(entry: Entry, note: str, withheld_in: str, tournament_id: str) -> pb.Entry:
     cause = pb.Cause.Value(f"CAUSE_{entry.cause.name}")
     if entry.cause is Cause.GRANT and entry.available_change < 0:
         cause = pb.CAUSE_WITHHELD if withheld_in else pb.CAUSE_TAKEN_BACK
+    room_id = entry.cause_id if entry.cause in _ROOM_CAUSES else withheld_in
+    if tournament_id:
+        cause, room_id = _TOURNAMENT_CAUSES.get(entry.cause, cause), ""
     return pb.Entry(
         number=entry.number,
         cause=cause,
-        room_id=entry.cause_id if entry.cause in _ROOM_CAUSES else withheld_in,
+        room_id=room_id,
+        tournament_id=tournament_id,
         grant_id=entry.cause_id if entry.cause is Cause.GRANT and not withheld_in else "",
         note=note,
         available_change=entry.available_change,

@@ -74,6 +74,35 @@ escrows = Table(
     ),
 )
 
+OPEN_POOL = text("refund_at_ms IS NOT NULL")
+
+# Apart from escrows, which every release asks the table about and would refund.
+pools = Table(
+    "pools",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("held", BigInteger, nullable=False),
+    Column("refund_at_ms", BigInteger),
+    Column("closed_at_ms", BigInteger),
+    # A JSON list of each winner's id, prize and coins withheld.
+    Column("awards", Text, nullable=False),
+    Index("open_pools", "refund_at_ms", sqlite_where=OPEN_POOL, postgresql_where=OPEN_POOL),
+)
+
+# A fee changes only under its pool's lock.
+fees = Table(
+    "fees",
+    metadata,
+    Column("fee_id", Text, primary_key=True),
+    Column("tournament_id", Text, nullable=False),
+    Column("player_id", Text, nullable=False),
+    Column("coins", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("held_at_ms", BigInteger, nullable=False),
+    Index("fees_by_tournament", "tournament_id", "state"),
+)
+
 # Coins taken back or withheld are grants of a negative amount, which release 0.1.0 can read and audit.
 grants = Table(
     "grants",
@@ -86,7 +115,7 @@ grants = Table(
     Column("created_at_ms", BigInteger, nullable=False),
     # The entry in the operators' log, if an operator ordered it.
     Column("action_id", Text),
-    # The match, if these are its winnings that were withheld.
+    # The match or the tournament, if these are its winnings that were withheld.
     Column("room_id", Text),
 )
 

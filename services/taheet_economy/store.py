@@ -1,28 +1,38 @@
 """Reading and writing the ledger.
 
-No two transactions can deadlock, because all take their locks in one order: escrows or a grant first, then
-wallets, each kind in one statement sorted by id. That statement is an upsert, so it locks a row that does not
-exist yet as surely as one that does, and it returns the row as the last committed transaction left it.
+No two transactions can deadlock, because all take their locks in one order: escrows, pools or a grant
+first, then wallets, each kind in one statement sorted by id. That statement is an upsert, so it locks a row
+that does not exist yet as surely as one that does, and it returns the row as the last commit left it.
 """
 
+import json
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Row, Table, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import Executable, Row, Table, and_, bindparam, case, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_economy.escrow import Escrow, State, Terms
 from taheet_economy.ledger import Cause, Entry, Grant, Ledger, withholding_id
-from taheet_economy.schema import entries, escrows, grants, wallets
+from taheet_economy.pool import Award, Fee, FeeRequest, Pool, PoolState
+from taheet_economy.schema import OPEN_POOL, entries, escrows, fees, grants, pools, wallets
 from taheet_economy.wallet import Wallet
 from taheet_match.kinds import RoomKind
 from taheet_platform.database import Database
 
 AnyRow = Row[*tuple[Any, ...]]
+
+
+class HistoryLine(NamedTuple):
+    entry: Entry
+    reason: str
+    #: The room or the tournament, if the entry is of winnings that were withheld.
+    withheld_in: str
+    tournament_id: str
 
 
 class Transaction:
@@ -40,6 +50,33 @@ class Transaction:
         await self._update(escrows, [_escrow_row(escrow) for escrow in changed])
         if unknown := [escrow.room_id for escrow in found.values() if escrow.state is State.UNKNOWN]:
             await self._connection.execute(delete(escrows).where(escrows.c.room_id.in_(unknown)))
+
+    @asynccontextmanager
+    async def pools(self, tournament_ids: Iterable[str]) -> AsyncIterator[dict[str, Pool]]:
+        """As `escrows`, for tournaments. A pool's lock is also that of its fees."""
+        rows = await self._lock(pools, [_pool_row(Pool(each)) for each in sorted(set(tournament_ids))])
+        found = {row.tournament_id: _pool(row) for row in rows}
+        yield found
+        changed = [found[row.tournament_id] for row in rows if found[row.tournament_id] != _pool(row)]
+        await self._update(pools, [_pool_row(pool) for pool in changed])
+
+    @asynccontextmanager
+    async def fees(self, asked: Sequence[FeeRequest] | Pool) -> AsyncIterator[dict[str, Fee]]:
+        """Those asked for, known or not, or all that a pool holds. Changes are written at the end."""
+        if isinstance(asked, Pool):
+            found: dict[str, Fee] = {}
+            wanted = and_(fees.c.tournament_id == asked.tournament_id, fees.c.state == State.HELD)
+        else:
+            found = {each.fee_id: Fee(each.fee_id, each.tournament_id, each.player_id) for each in asked}
+            wanted = fees.c.fee_id.in_(found)
+        rows = await self._connection.execute(select(fees).where(wanted).order_by(fees.c.fee_id))
+        found |= {row.fee_id: Fee(**{**row._mapping, "state": State(row.state)}) for row in rows}
+        before = {key: fee.state for key, fee in found.items()}
+        yield found
+        changed = [fee for key, fee in found.items() if fee.state is not before[key]]
+        if added := [_row(fee) for fee in changed if before[fee.fee_id] is State.UNKNOWN]:
+            await self._connection.execute(insert(fees), added)
+        await self._update(fees, [_row(fee) for fee in changed if before[fee.fee_id] is not State.UNKNOWN])
 
     @asynccontextmanager
     async def ledger(self, player_ids: Iterable[str], now_ms: int) -> AsyncIterator[Ledger]:
@@ -129,18 +166,25 @@ async def read_wallets(connection: AsyncConnection, player_ids: Collection[str])
 
 async def read_history(
     connection: AsyncConnection, player_id: str, before: int | None, limit: int
-) -> list[tuple[Entry, str, str]]:
-    """Entries, newest first, each with its grant's reason and room if it has them."""
+) -> list[HistoryLine]:
+    """Newest first."""
     of_its_grant = and_(entries.c.cause == Cause.GRANT, grants.c.grant_id == entries.c.cause_id)
+    of_its_fee = and_(entries.c.cause != Cause.GRANT, fees.c.fee_id == entries.c.cause_id)
+    won_in = case((entries.c.cause == Cause.SETTLEMENT, entries.c.cause_id), else_=grants.c.room_id)
+    tournament_id = func.coalesce(fees.c.tournament_id, pools.c.tournament_id).label("tournament_id")
     query = (
-        select(entries, grants.c.reason, grants.c.room_id)
+        select(entries, grants.c.reason, grants.c.room_id, tournament_id)
         .outerjoin(grants, of_its_grant)
+        .outerjoin(fees, of_its_fee)
+        .outerjoin(pools, pools.c.tournament_id == won_in)
         .where(entries.c.account == player_id)
     )
     if before is not None:
         query = query.where(entries.c.number < before)
     rows = await connection.execute(query.order_by(entries.c.number.desc()).limit(limit))
-    return [(_entry(row), row.reason or "", row.room_id or "") for row in rows]
+    return [
+        HistoryLine(_entry(row), row.reason or "", row.room_id or "", row.tournament_id or "") for row in rows
+    ]
 
 
 async def read_room_entries(connection: AsyncConnection, room_id: str, player_id: str) -> dict[Cause, Entry]:
@@ -174,7 +218,16 @@ async def open_holds(connection: AsyncConnection) -> tuple[int, int, int | None]
     return rooms, int(held or 0), oldest
 
 
-def _row(record: Wallet | Entry | Grant) -> dict[str, Any]:
+async def fees_held(connection: AsyncConnection) -> int:
+    return int(await connection.scalar(select(func.sum(pools.c.held)).where(OPEN_POOL)) or 0)
+
+
+async def overdue_pools(connection: AsyncConnection, now_ms: int, limit: int) -> list[str]:
+    due = select(pools.c.tournament_id).where(OPEN_POOL, pools.c.refund_at_ms <= now_ms)
+    return list(await connection.scalars(due.order_by(pools.c.refund_at_ms).limit(limit)))
+
+
+def _row(record: Wallet | Entry | Grant | Pool | Fee) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
@@ -209,3 +262,12 @@ def _escrow_row(escrow: Escrow) -> dict[str, Any]:
         "check_at_ms": escrow.check_at_ms,
         "closed_at_ms": escrow.closed_at_ms,
     }
+
+
+def _pool(row: AnyRow) -> Pool:
+    awards = tuple(Award(*each) for each in json.loads(row.awards))
+    return Pool(**{**row._mapping, "state": PoolState(row.state), "awards": awards})
+
+
+def _pool_row(pool: Pool) -> dict[str, Any]:
+    return _row(pool) | {"awards": json.dumps(pool.awards)}

@@ -37,7 +37,31 @@ BLOCKS_UNCHECKED = Counter(
 )
 MAINTENANCE = Gauge("taheet_maintenance", "1 while maintenance is on, so that no match starts.")
 LOUNGES = Gauge("taheet_lounges", "Lounges by state, on all replicas together.", ["state"])
-WATCHES = Gauge("taheet_matchmaking_watches", "Open streams on this replica: ticket or lounge.", ["kind"])
+WATCHES = Gauge(
+    "taheet_matchmaking_watches", "Open streams on this replica: ticket, lounge or tournament.", ["kind"]
+)
+TOURNAMENTS = Counter("taheet_tournaments_total", "Tournaments started, finished or cancelled.", ["event"])
+TOURNAMENT_ENTRIES = Counter(
+    "taheet_tournament_entries_total",
+    "Entries by what happened: entered, withdrawn, missed or removed.",
+    ["event"],
+)
+TOURNAMENT_TABLES = Counter(
+    "taheet_tournament_tables_total", "Tournaments' rooms that were finished, voided or barred.", ["event"]
+)
+TOURNAMENT_SEATING = Histogram(
+    "taheet_tournament_seating_seconds",
+    "From a round's last result, or an arena's pairing, until every next match has its room.",
+    buckets=(0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 60, 300),
+)
+TOURNAMENTS_RUNNING = Gauge("taheet_tournaments_running", "Tournaments in play, on all replicas together.")
+TOURNAMENT_UNSEATED = Gauge(
+    "taheet_tournament_unseated_seconds", "The longest that a tournament's tables have now waited for rooms."
+)
+TOURNAMENT_UNSETTLED = Gauge(
+    "taheet_tournament_unsettled_seconds",
+    "Age of the oldest prize or refund that economy has yet to confirm.",
+)
 
 
 class Reading:

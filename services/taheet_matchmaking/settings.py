@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from taheet_matchmaking.recurrence import read_daily
 from taheet_platform.settings import ServiceSettings
 
 SEATS = range(2, 14)
@@ -81,6 +82,19 @@ class MatchmakingSettings(ServiceSettings):
     rematch_seats_seconds: float = Field(
         60, ge=0, le=86_400, description="How long a rematch keeps the seats of those yet to answer."
     )
+    daily_tournament: str = Field(
+        "",
+        description="When a daily knockout starts, as a time and a zone: `20:00 Asia/Riyadh`, which is "
+        "the default of `taheet up`. Empty or `off` for none.",
+    )
+
+    @field_validator("daily_tournament")
+    @classmethod
+    def _daily(cls, typed: str) -> str:
+        if typed.strip().lower() in ("", "off"):
+            return ""
+        read_daily(typed)
+        return typed
 
     @field_validator("queues")
     @classmethod

@@ -28,12 +28,25 @@ from taheet_proto.matchmaking.v1 import (
     maintenance_pb2,
     matchmaking_pb2,
     operator_pb2,
+    tournament_operator_pb2,
+    tournament_pb2,
 )
 from taheet_proto.platform.v1 import player_data_pb2
+from taheet_proto.social.v1 import news_pb2
 
 METHODS = {
     method.name: method
-    for module in (matchmaking_pb2, lounge_pb2, maintenance_pb2, operator_pb2, internal_pb2, player_data_pb2)
+    for module in (
+        matchmaking_pb2,
+        lounge_pb2,
+        maintenance_pb2,
+        operator_pb2,
+        internal_pb2,
+        player_data_pb2,
+        tournament_pb2,
+        tournament_operator_pb2,
+        news_pb2,
+    )
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }

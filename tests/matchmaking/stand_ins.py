@@ -15,9 +15,9 @@ from taheet_platform.refusals import Refusal
 from taheet_proto.accounts.v1 import internal_pb2 as accounts
 from taheet_proto.accounts.v1 import operator_log_pb2 as operator_log
 from taheet_proto.accounts.v1 import restrictions_pb2 as restrictions
-from taheet_proto.economy.v1 import economy_pb2
+from taheet_proto.economy.v1 import economy_pb2, pools_pb2
 from taheet_proto.economy.v1 import internal_pb2 as economy
-from taheet_proto.game.v1.game_pb2 import OUTCOME_FINISHED, MatchResult
+from taheet_proto.game.v1.game_pb2 import OUTCOME_FINISHED, OUTCOME_VOIDED, MatchResult
 from taheet_proto.ranking.v1 import internal_pb2 as ranking
 from taheet_proto.table.v1 import fair_play_pb2 as fair_play
 from taheet_proto.table.v1 import internal_pb2 as table
@@ -26,6 +26,7 @@ TOKEN = "the-tests-service-token"
 DESCRIPTORS = [
     table.DESCRIPTOR.services_by_name["TableInternalService"],
     economy.DESCRIPTOR.services_by_name["EconomyInternalService"],
+    pools_pb2.DESCRIPTOR.services_by_name["PoolInternalService"],
     ranking.DESCRIPTOR.services_by_name["RankingInternalService"],
     accounts.DESCRIPTOR.services_by_name["AccountInternalService"],
     restrictions.DESCRIPTOR.services_by_name["RestrictionService"],
@@ -39,7 +40,10 @@ class StandIns:
         self.rooms = {}
         self.states = {}
         self.results = []
+        self.endings = {}
         self.holds = {}
+        #: The fees that are held, the ids of those that never will be, and how each pool was closed.
+        self.fees, self.closed_fees, self.pools = {}, set(), {}
         self.released = set()
         self.coins = defaultdict(lambda: 1000)
         self.ratings = defaultdict(lambda: 1500)
@@ -94,6 +98,24 @@ class StandIns:
         if announce:
             self.results.append(MatchResult(room_id=room_id, outcome=OUTCOME_FINISHED))
 
+    def decide(self, room_id, best_first=None, *, announce=True):
+        """End a match in this order of players, by default that of the seats."""
+        seats = self.rooms[room_id].seats
+        by_seat = [seat.player_id for seat in seats]
+        order = [by_seat.index(each) for each in best_first or by_seat]
+        standings = [{"seat": seat, "place": place} for place, seat in enumerate(order, 1)]
+        self.endings[room_id] = MatchResult(
+            outcome=OUTCOME_FINISHED, seats=seats, stages=[{"order": order}], standings=standings
+        )
+        self.finish(room_id, announce=announce)
+
+    def void(self, room_id):
+        self.endings[room_id] = MatchResult(outcome=OUTCOME_VOIDED)
+        self.finish(room_id)
+
+    def open_rooms_now(self):
+        return [key for key, state in self.states.items() if state == table.ROOM_STATE_OPEN]
+
     def rename(self, player_id, name):
         self.accounts[player_id] = {"display_name": name}
         self.account_changes.append(("renames", {"player_id": player_id, "renamed_at_ms": now_ms()}))
@@ -115,10 +137,14 @@ class StandIns:
 
     def available(self, player_id):
         held = (room for room in self.holds.values() if player_id in [p.player_id for p in room.players])
-        return self.coins[player_id] - sum(room.stake * room.stages for room in held)
+        fees = sum(fee.coins for fee in self.fees.values() if fee.player_id == player_id)
+        return self.coins[player_id] - fees - sum(room.stake * room.stages for room in held)
 
     def _statuses(self, room_ids):
-        return [table.RoomStatus(room_id=each, state=self.states.get(each)) for each in room_ids]
+        return [
+            table.RoomStatus(room_id=each, state=self.states.get(each), result=self.endings.get(each))
+            for each in room_ids
+        ]
 
     def _open_rooms(self, request):
         for room in request.rooms:
@@ -223,3 +249,36 @@ class StandIns:
             self.holds.pop(room_id, None)
             self.released.add(room_id)
         return economy.ReleaseStakesResponse(released_room_ids=request.room_ids)
+
+    def _hold_fees(self, request):
+        return pools_pb2.HoldFeesResponse(results=[self._hold_fee(fee) for fee in request.fees])
+
+    def _hold_fee(self, fee):
+        if fee.fee_id in self.closed_fees or fee.tournament_id in self.pools:
+            return pools_pb2.FeeResult()
+        if fee.fee_id not in self.fees and self.available(fee.player_id) < fee.coins:
+            return pools_pb2.FeeResult(refusal=economy_pb2.REASON_NOT_ENOUGH_COINS)
+        self.fees[fee.fee_id] = fee
+        return pools_pb2.FeeResult(held=True)
+
+    def _refund_fees(self, request):
+        for fee in request.fees:
+            self.fees.pop(fee.fee_id, None)
+            self.closed_fees.add(fee.fee_id)
+        return pools_pb2.RefundFeesResponse()
+
+    def _close_pool(self, request):
+        if request.tournament_id not in self.pools:
+            paid_in = [self.fees[key] for key in request.fee_ids]
+            assert sum(fee.coins for fee in paid_in) + request.added == sum(p.coins for p in request.prizes)
+            for fee in paid_in:
+                self.coins[fee.player_id] -= fee.coins
+            for prize in request.prizes:
+                self.coins[prize.player_id] += prize.coins
+            self.fees = {
+                key: it for key, it in self.fees.items() if it.tournament_id != request.tournament_id
+            }
+        assert self.pools.setdefault(request.tournament_id, request) == request, (
+            "a pool was closed in two ways"
+        )
+        return pools_pb2.ClosePoolResponse(paid=bool(request.prizes), prizes=request.prizes)

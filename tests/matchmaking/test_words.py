@@ -8,8 +8,9 @@ from tests.matchmaking.replicas import TOKEN, refused
 
 from taheet_economy.settings import EconomySettings
 from taheet_matchmaking.api.messages import read_title
-from taheet_matchmaking.lounges.codes import Address, new_code, read_address, show_code
+from taheet_matchmaking.lounges.codes import Address, read_address
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.codes import new_code, show_code
 from taheet_matchmaking.seating.live_settings import LiveSettings
 from taheet_matchmaking.seating.room import StakeRefusal
 from taheet_matchmaking.settings import MatchmakingSettings

@@ -33,6 +33,7 @@ pytestmark = pytest.mark.slow
 
 ROLES = ["viewer", "support", "moderator", "administrator"]
 RELEASED = {"FindPlayer", "BanPlayer", "UnbanPlayer", "ListBanRecords", "RotateSigningKey", "GrantCoins"}
+PUBLIC = RELEASED | {"ScheduleTournament", "StartTournament", "CancelTournament"}
 #: What an empty request can meet once it has been let in.
 ADMITTED = re.compile(r"OK|INVALID_FIELD|\w+_NOT_FOUND")
 
@@ -112,9 +113,9 @@ async def test_every_credential_against_every_call_on_every_port(own_system, str
         assert await answers(url, shared) == dict.fromkeys(least, "admitted")
 
     unknown = dict.fromkeys(least, "UNKNOWN_METHOD")
-    assert await answers(own_system.url, shared) == unknown | dict.fromkeys(RELEASED, "admitted")
+    assert await answers(own_system.url, shared) == unknown | dict.fromkeys(PUBLIC, "admitted")
     for headers in (*strangers, *(tokens[role] for role in ROLES)):
-        assert await answers(own_system.url, headers) == unknown | dict.fromkeys(RELEASED, "OPERATOR_ONLY")
+        assert await answers(own_system.url, headers) == unknown | dict.fromkeys(PUBLIC, "OPERATOR_ONLY")
     for headers in (shared, tokens["administrator"], {}):
         assert await answers(strict_public, headers) == unknown
 
@@ -174,6 +175,7 @@ async def test_every_command_does_what_it_says(own_system, admin, tmp_path):
         await run_operators(admin, own_system)
         await run_support(admin, own_system, players, layla, sami)
         await run_rooms(admin, players, layla, sami)
+        await run_tournaments(admin, players)
         await run_moderation(admin, players, layla)
         await run_settings(admin, sami)
 
@@ -267,6 +269,29 @@ async def run_rooms(admin, players, layla, sami):
     assert json.loads(await admin(f"replay {played.room_id}"))["actions"]
     for chart in ("players", "matches", "waits", "coins", "social"):
         assert len(re.findall(r" 00:00:00Z", await admin(f"chart {chart} --days 3"))) == 3
+
+
+async def run_tournaments(admin, players):
+    assert re.search(r"20:00 +Asia/Riyadh .* Daily Cup", await admin("tournaments schedules"))
+    weekly = await admin("tournaments add Weekly --at ٢١:٣٠ --zone asia/muscat --days fri,sat --reason")
+    assert re.search(r"21:30 +Asia/Muscat +5, 6 .* 17:30:00Z", await admin("tournaments schedules"))
+    await admin(f"tournaments stop {weekly.split()[1]} --reason")
+    assert "Weekly" not in await admin("tournaments schedules")
+    assert "must name a time zone" in await admin(
+        "tournaments add X --at 9:00 --zone Mars --reason", status=1
+    )
+
+    key = (await admin("tournaments add Eid --arabic 'كأس العيد' --seats 2 --fee 5 --reason")).split()[1]
+    assert "TOO_FEW_ENTRANTS" in await admin(f"tournaments start {key} --reason", status=1)
+    for number in range(4):
+        entrant = await players.guest(f"Entrant {number}")
+        await entrant.tournaments.enter(key)
+    assert "running, with 4" in await admin(f"tournaments start {key} --reason")
+    assert await anext(entrant.tournaments.rooms(key)) in await admin(f"tournaments tables {key}")
+    assert re.search(rf"{key} .* running +knockout +4 +4 +20 +Eid", await admin("tournaments list"))
+    assert len((await admin(f"tournaments standings {key} --limit 3")).splitlines()) == 4
+    await admin(f"tournaments cancel {key} --reason")
+    assert "cancellation: by-staff" in await admin(f"tournaments show {key}")
 
 
 async def run_moderation(admin, players, layla):

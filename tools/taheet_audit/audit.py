@@ -14,11 +14,12 @@ from taheet_accounts.service import DEFINITION as ACCOUNTS
 from taheet_audit.ledger import check_ledger
 from taheet_audit.operator_log import check_operator_log
 from taheet_audit.ratings import check_ratings
-from taheet_audit.report import Report
+from taheet_audit.report import Check, Report
 from taheet_audit.results import ResultCheck
 from taheet_audit.rooms import Room, RoomOutcome, replayed_rooms
 from taheet_audit.stakes import check_escrows_without_a_room, check_stakes
 from taheet_audit.stores import snapshot_of
+from taheet_audit.tournaments import check_pools, check_tournaments
 from taheet_economy.service import DEFINITION as ECONOMY
 from taheet_matchmaking.service import DEFINITION as MATCHMAKING
 from taheet_platform.clock import now_ms
@@ -53,11 +54,16 @@ async def audit(
         if ACCOUNTS.name in stores:
             await check_operator_log(stores, report)
         await check_ledger(economy, report)
+        await check_pools(economy, stores.get(MATCHMAKING.name), report)
+        if MATCHMAKING.name in stores:
+            await check_tournaments(stores[MATCHMAKING.name], economy, table, report)
         await check_ratings(ranking, report)
         results = ResultCheck(ranking, report)
+        seated: dict[str, str] = {}
         async for rooms in replayed_rooms(table, report):
             for room in rooms:
                 _count(room, report)
+                _check_seats(room, seated, report)
             await check_stakes(economy, rooms, report)
             await results.check(rooms)
         await check_escrows_without_a_room(economy, table, report)
@@ -79,3 +85,10 @@ def _count(room: Room, report: Report) -> None:
         report.ranked_matches += room.ranked
     else:
         report.voided_matches += 1
+
+
+def _check_seats(room: Room, seated: dict[str, str], report: Report) -> None:
+    """`seated` has the running real match of each player so far."""
+    for player_id in () if room.practice else room.people:
+        if (other := seated.setdefault(player_id, room.room_id)) != room.room_id:
+            report.find(Check.SEAT, player_id, f"the player sits in both {other} and {room.room_id}")

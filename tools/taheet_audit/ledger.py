@@ -6,7 +6,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from taheet_audit.reading import rows
 from taheet_audit.report import Check, Report
 from taheet_economy.ledger import SYSTEM_ACCOUNTS, Cause
-from taheet_economy.schema import entries, escrows, grants, wallets
+from taheet_economy.schema import entries, escrows, fees, grants, pools, wallets
 
 ROOM_CAUSES = (Cause.HOLD, Cause.SETTLEMENT, Cause.REFUND)
 _GAIN = entries.c.available_change + entries.c.held_change
@@ -84,7 +84,8 @@ async def _check_causes(economy: AsyncConnection, report: Report) -> None:
     async for row in rows(economy, transfers.where(entries.c.cause.not_in(tuple(Cause)))):
         report.find(Check.LEDGER_SUM, row.cause_id, f"coins moved for the unknown cause {row.cause}")
 
-    has_escrow = select(escrows).where(escrows.c.room_id == entries.c.cause_id).exists()
+    keys = escrows.c.room_id, fees.c.fee_id, pools.c.tournament_id
+    has_escrow = or_(*(select(key).where(key == entries.c.cause_id).exists() for key in keys))
     async for row in rows(economy, transfers.where(entries.c.cause.in_(ROOM_CAUSES), ~has_escrow)):
         report.find(Check.HOLD, row.cause_id, f"the ledger has a {row.cause} for a room with no escrow")
 

@@ -12,6 +12,9 @@ class Check(StrEnum):
     GRANT = "grant"
     HOLD = "hold"
     SETTLEMENT = "settlement"
+    FEE = "fee"
+    PRIZE = "prize"
+    SEAT = "seat"
     RATING = "rating"
     STATISTICS = "statistics"
     LEADERBOARD = "leaderboard"
@@ -42,9 +45,10 @@ class Report:
     settled_matches: int = 0
     rated_matches: int = 0
     open_rooms: int = 0
+    tournaments: int = 0
     parked_events: int = 0
     operator_actions: int = 0
-    #: The stores that only the check of the operators' log needs, and why they could not be read.
+    #: The stores that only the checks of the operators' log and of tournaments need, and why each is unread.
     unread: dict[str, str] = field(default_factory=dict)
 
     @property

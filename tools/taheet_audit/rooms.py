@@ -39,6 +39,8 @@ class Room:
     result: game_pb2.MatchResult = field(default_factory=game_pb2.MatchResult)
     # The retention period has removed its match, so its stake and result are no longer known.
     removed: bool = False
+    # Only while it is open.
+    people: Sequence[str] = ()
 
 
 _OPENED = or_(ROOMS.c.state != RoomState.BARRED, ROOMS.c.removed_outcome.is_not(None))
@@ -67,10 +69,11 @@ async def known_rooms(table: AsyncConnection, room_ids: Sequence[str]) -> tuple[
 
 
 def _open(row: AnyRow) -> Room:
-    stake = 0
+    stake, people = 0, []
     # Workers deal with an open room whose terms cannot be read, so that is not for the audit to report.
     with suppress(Exception):
-        stake = Terms.from_json(row.terms).stake
+        terms = Terms.from_json(row.terms)
+        stake, people = terms.stake, terms.people
     return Room(
         row.room_id,
         row.kind == RoomKind.PRACTICE,
@@ -78,6 +81,7 @@ def _open(row: AnyRow) -> Room:
         RoomOutcome.OPEN,
         stake,
         row.opened_at_ms,
+        people=people,
     )
 
 

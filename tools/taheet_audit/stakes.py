@@ -25,7 +25,7 @@ async def check_stakes(economy: AsyncConnection, rooms: Sequence[Room], report: 
         row.room_id: row
         for row in await economy.execute(select(escrows).where(escrows.c.room_id.in_(room_ids)))
     }
-    moves = await _moves(economy, room_ids)
+    moves = await moves_of(economy, room_ids)
     for room in rooms:
         escrow = found.get(room.room_id)
         if room.practice:
@@ -44,7 +44,7 @@ async def check_escrows_without_a_room(
     async for page in pages(economy, select(escrows)):
         opened, barred = await known_rooms(table, [escrow.room_id for escrow in page])
         orphans = [escrow for escrow in page if escrow.room_id not in opened]
-        moves = await _moves(economy, [escrow.room_id for escrow in orphans])
+        moves = await moves_of(economy, [escrow.room_id for escrow in orphans])
         for escrow in orphans:
             if escrow.state == State.HELD:
                 detail = "stakes are stranded: they are held for a room that never opened"
@@ -56,7 +56,7 @@ async def check_escrows_without_a_room(
                 continue
             elif escrow.room_id not in barred:
                 report.find(Check.HOLD, escrow.room_id, "it is refunded, but the table would still open it")
-            _compare(escrow.room_id, moves[escrow.room_id], _unplayed(escrow), Check.HOLD, report)
+            compare_moves(escrow.room_id, moves[escrow.room_id], _unplayed(escrow), Check.HOLD, report)
 
 
 def _check_open(room: Room, escrow: AnyRow | None, moves: Moves, report: Report) -> None:
@@ -68,7 +68,7 @@ def _check_open(room: Room, escrow: AnyRow | None, moves: Moves, report: Report)
     elif escrow.state != State.HELD:
         report.find(Check.SETTLEMENT, room.room_id, f"it is {escrow.state}, but its match is still running")
     else:
-        _compare(room.room_id, moves, _unplayed(escrow), Check.HOLD, report)
+        compare_moves(room.room_id, moves, _unplayed(escrow), Check.HOLD, report)
 
 
 def _check_ended(room: Room, escrow: AnyRow | None, moves: Moves, report: Report) -> None:
@@ -76,14 +76,14 @@ def _check_ended(room: Room, escrow: AnyRow | None, moves: Moves, report: Report
     if escrow is None or escrow.state == State.HELD:
         report.unfinished(room.since_ms, Check.SETTLEMENT, room.room_id, f"the match is over but not {due}")
         if escrow:
-            _compare(room.room_id, moves, _unplayed(escrow), Check.HOLD, report)
+            compare_moves(room.room_id, moves, _unplayed(escrow), Check.HOLD, report)
     elif escrow.state != due:
         report.find(Check.SETTLEMENT, room.room_id, f"it should be {due} but is {escrow.state}")
     elif due is State.REFUNDED:
-        _compare(room.room_id, moves, _unplayed(escrow), Check.SETTLEMENT, report)
+        compare_moves(room.room_id, moves, _unplayed(escrow), Check.SETTLEMENT, report)
     else:
         expected = _any_settlement(escrow, moves) if room.removed else _played(room)
-        report.settled_matches += _compare(room.room_id, moves, expected, Check.SETTLEMENT, report)
+        report.settled_matches += compare_moves(room.room_id, moves, expected, Check.SETTLEMENT, report)
 
 
 def _unplayed(escrow: AnyRow) -> Moves:
@@ -127,7 +127,7 @@ def _any_settlement(escrow: AnyRow, moves: Moves) -> Moves:
     return expected
 
 
-def _compare(room_id: str, found: Moves, expected: Moves, check: Check, report: Report) -> bool:
+def compare_moves(room_id: str, found: Moves, expected: Moves, check: Check, report: Report) -> bool:
     for cause, account in sorted(found.keys() | expected.keys()):
         has, wants = found.get((cause, account)), expected.get((cause, account))
         if has != wants:
@@ -142,7 +142,7 @@ def _words(change: tuple[int, int] | None) -> str:
     return "absent" if change is None else "{:+} available and {:+} held".format(*change)
 
 
-async def _moves(economy: AsyncConnection, room_ids: Sequence[str]) -> defaultdict[str, Moves]:
+async def moves_of(economy: AsyncConnection, room_ids: Sequence[str]) -> defaultdict[str, Moves]:
     moves: defaultdict[str, Moves] = defaultdict(dict)
     query = select(entries).where(entries.c.cause_id.in_(room_ids), entries.c.cause.in_(ROOM_CAUSES))
     for row in await economy.execute(query):

@@ -5,6 +5,8 @@ import json
 import os
 import resource
 import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
@@ -43,20 +45,14 @@ def tables(
     With TAHEET_OPERATOR_TOKEN set, its players pass the rate limits, meet only each other and stay off the
     boards. The first Ctrl-C ends the measurement early. The exit status is 1 after any error or lost move.
     """
-    token = os.environ.get("TAHEET_OPERATOR_TOKEN", "").strip()
-    if not (token.isascii() and token.isprintable()):
-        fail("TAHEET_OPERATOR_TOKEN holds a character that no credential has", 2)
+    token = operator_token()
     if kind is Kind.RANKED and stages not in (None, 1):
         fail("--stages cannot be set for Ranked matches, which have one stage here", 2)
     stages = stages or (9 if kind is Kind.LOUNGE else 1)
     plan = Plan(
         url, tables, seconds, seats, think_ms, kind, stages, drops, settle_seconds, token, transport=transport
     )
-    raise_open_file_limit()
-    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    connections = plan.players * (1 if transport is Transport.SOCKET else 2)
-    if 0 <= files < connections + 50:
-        fail(f"{plan.players} players need {connections} connections, but only {files} files may be open", 2)
+    require_open_files(plan.players, plan.players * (1 if transport is Transport.SOCKET else 2))
     try:
         report = uvloop.run(_run(plan))
     except (CannotRun, ValueError) as error:
@@ -71,7 +67,23 @@ def tables(
     raise typer.Exit(1 if report.errors or report.lost_moves else 0)
 
 
-async def _run(plan: Plan) -> Report:
+def operator_token() -> str:
+    token = os.environ.get("TAHEET_OPERATOR_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):
+        fail("TAHEET_OPERATOR_TOKEN holds a character that no credential has", 2)
+    return token
+
+
+def require_open_files(players: int, connections: int) -> None:
+    raise_open_file_limit()
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if 0 <= files < connections + 50:
+        fail(f"{players} players need {connections} connections, but only {files} files may be open", 2)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float, float], None]]:
+    """Gives a function of a phase, how much of it is done, and its size."""
     phases: dict[str, TaskID] = {}
     with Progress(console=Console(stderr=True), refresh_per_second=2) as bars:
 
@@ -80,6 +92,15 @@ async def _run(plan: Plan) -> Report:
                 phases[phase] = bars.add_task(phase, total=size)
             bars.update(phases[phase], completed=done)
 
+        yield show
+
+
+def causes(counts: dict[str, int]) -> str:
+    return printable(", ".join(f"{cause} × {count}" for cause, count in counts.items())) or "none"
+
+
+async def _run(plan: Plan) -> Report:
+    with progress_bars() as show:
         run, loop = Run(plan, show), asyncio.get_running_loop()
 
         def interrupted() -> None:
@@ -91,9 +112,6 @@ async def _run(plan: Plan) -> Report:
 
 
 def _readable(report: Report, plan: Plan) -> str:
-    def causes(counts: dict[str, int]) -> str:
-        return printable(", ".join(f"{cause} × {count}" for cause, count in counts.items())) or "none"
-
     rows = {
         "Players seated": f"{report.players_seated} of {plan.players}",
         "Moves": f"{report.moves} ({report.moves_per_second:g} a second)",

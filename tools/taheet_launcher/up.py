@@ -30,6 +30,7 @@ STOP_ORDER = [
     ("accounts", "economy", "ranking"),
     ("nats",),
 ]
+DAILY_TOURNAMENT = "20:00 Asia/Riyadh"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Launch:
         self._mail_folder = os.environ.get("TAHEET_MAIL_FOLDER") or str(options.data / "mail")
         shared["TAHEET_MAIL_FOLDER"] = self._mail_folder
         shared["TAHEET_PUBLIC_URL"] = os.environ.get("TAHEET_PUBLIC_URL") or self._url
+        shared["TAHEET_DAILY_TOURNAMENT"] = os.environ.get("TAHEET_DAILY_TOURNAMENT", DAILY_TOURNAMENT)
         shared["TAHEET_CONSOLE_HOST"], shared["TAHEET_CONSOLE_PORT"] = LOOPBACK, str(options.console_port)
         shared["TAHEET_CONSOLE_URL"] = os.environ.get("TAHEET_CONSOLE_URL") or self._console_url
         self._places: dict[Child, Place] = {self._nats: Place("nats", self._nats.port, self._nats.admin_port)}

@@ -6,6 +6,7 @@ from taheet_matchmaking.lounges.lounges import Lounges
 from taheet_matchmaking.seating.peers import Accounts
 from taheet_matchmaking.seating.room import RoomState, RoomStatus
 from taheet_matchmaking.seating.seating import Seating
+from taheet_matchmaking.tournaments.organiser import TournamentOrganiser
 from taheet_platform.feeds import follow_accounts, follow_results
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
@@ -13,7 +14,9 @@ from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved, PlayerRenamed, Pl
 from taheet_proto.game.v1.game_pb2 import MatchResult
 
 
-def follow_events(service: Service[ServiceSettings], seating: Seating, lounges: Lounges) -> None:
+def follow_events(
+    service: Service[ServiceSettings], seating: Seating, lounges: Lounges, tournaments: TournamentOrganiser
+) -> None:
     # A set-up made for release 0.1.0 does not say where accounts is. It hears of bans, but not of new names.
     accounts = Accounts(service.peer("accounts")) if service.settings.accounts_address else None
 
@@ -46,7 +49,8 @@ def follow_events(service: Service[ServiceSettings], seating: Seating, lounges: 
     async def rename(renames: Sequence[PlayerRenamed]) -> None:
         await read_names((each.renamed_at_ms, each.player_id) for each in renames)
         # Accounts tells of a mute in the same way.
-        await lounges.take_down_titles({each.player_id for each in renames})
+        for titled in (lounges, tournaments):
+            await titled.take_down_titles({each.player_id for each in renames})
 
     follow_results(service, free_players)
     follow_accounts(service, remove, *((restore, rename) if accounts else ()))

@@ -103,6 +103,10 @@ class MatchmakingHandlers:
             response.lounge.CopyFrom(lounge_message(lounge, caller.player_id))
             if lounge.state is LoungeState.PLAYING:
                 response.room_id, response.room_kind = lounge.room_id or "", RoomKind.LOUNGE.number
+        if status.tournament_id:
+            response.tournament_id = status.tournament_id
+            if status.room_id:
+                response.room_id, response.room_kind = status.room_id, RoomKind.LOUNGE.number
         if status.rematch:
             response.rematch.CopyFrom(lounge_message(status.rematch, caller.player_id))
         if status.finished_lounge:

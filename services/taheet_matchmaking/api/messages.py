@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 import taheet_text as text
-from taheet_matchmaking.lounges.codes import show_code
 from taheet_matchmaking.lounges.lounge import Lounge, LoungeState, Terms
 from taheet_matchmaking.lounges.members import Member
 from taheet_matchmaking.refusals import Reason
+from taheet_matchmaking.seating.codes import show_code
 from taheet_matchmaking.seating.live_settings import Maintenance
 from taheet_matchmaking.seating.peers import BOT_LEVELS, SPEEDS
 from taheet_matchmaking.seating.room import Player, Speed, StakeRefusal
@@ -38,11 +38,11 @@ def read_enum(field: str, number: int, words: Mapping[Word, int], default: Word)
 
 
 def read_seats(field: str, seats: int) -> int:
-    return _within(field, seats or 4, SEATS)
+    return within(field, seats or 4, SEATS)
 
 
 def read_stages(field: str, stages: int) -> int:
-    return _within(field, stages or 1, STAGES)
+    return within(field, stages or 1, STAGES)
 
 
 def read_title(typed: str) -> str:
@@ -60,7 +60,7 @@ def read_terms(settings: lounge_pb2.LoungeSettings, max_stake: int, host: Player
         read_seats("settings.seats", settings.seats),
         read_stages("settings.stages", settings.stages),
         read_enum("settings.speed", settings.speed, CLOCKED_SPEEDS, Speed.NORMAL),
-        _within("settings.stake", settings.stake, range(max_stake + 1)),
+        within("settings.stake", settings.stake, range(max_stake + 1)),
         settings.listed,
         settings.spectators_allowed,
     )
@@ -132,7 +132,7 @@ def _member(member: Member, terms: Terms, *, inside: bool) -> lounge_pb2.Member:
     )
 
 
-def _within(field: str, number: int, allowed: range) -> int:
+def within(field: str, number: int, allowed: range) -> int:
     if number not in allowed:
         raise invalid(field, f"must be from {allowed[0]} to {allowed[-1]}")
     return number

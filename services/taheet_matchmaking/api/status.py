@@ -27,6 +27,7 @@ class Status:
     finished_lounge: Lounge | None = None
     lapse: Lapse | None = None
     practice_room_id: str = ""
+    tournament_id: str | None = None
 
 
 class StatusReader:
@@ -58,7 +59,7 @@ class StatusReader:
                 status = await self._stored(player_id)
         if status.lounge:
             return replace(status, lounge=await self._lounges.attend(status.lounge, player_id))
-        if status.ticket and not status.ticket.final:
+        if status.tournament_id or (status.ticket and not status.ticket.final):
             self._seating.presence.saw(player_id)
         return status
 
@@ -82,7 +83,10 @@ class StatusReader:
 
         def placed(place: Place) -> Status:
             return Status(
-                place.room_id, tickets.get(place.ticket_id or ""), lounges.get(place.lounge_id or "")
+                place.room_id,
+                tickets.get(place.ticket_id or ""),
+                lounges.get(place.lounge_id or ""),
+                tournament_id=place.tournament_id,
             )
 
         def unplaced(player_id: str) -> Status:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from taheet_matchmaking.batches import batched
-from taheet_matchmaking.lounges.codes import Address, new_code
+from taheet_matchmaking.lounges.codes import Address
 from taheet_matchmaking.lounges.finder import LoungeFinder, visible
 from taheet_matchmaking.lounges.lounge import FundsNeeded, Lounge, LoungeState, Terms
 from taheet_matchmaking.lounges.rows import LoungeRows, past_lounges, titled_lounges
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.claims import Claims
+from taheet_matchmaking.seating.codes import new_code
 from taheet_matchmaking.seating.commands import Commands
 from taheet_matchmaking.seating.organiser import RoomNews
 from taheet_matchmaking.seating.places import Place, read_places
@@ -47,7 +48,7 @@ class Lounges:
         self.watchers = Watchers(
             service, self.store, "lounge", LoungeRows, at_rest=lambda it: it.state is LoungeState.PLAYING
         )
-        self._restrictions = Restrictions(service)
+        self._restrictions = service.part(Restrictions)
         self.finder = LoungeFinder(service, self.store, self._restrictions)
         self._service = service
         self._seating = seating

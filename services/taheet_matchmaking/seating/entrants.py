@@ -13,7 +13,7 @@ from taheet_matchmaking.storage.transaction import Transaction
 
 def _as_places(table: sa.Table, value: sa.ColumnElement[str] | sa.Null) -> sa.Select[*tuple[object, ...]]:
     source = sa.literal_column(f"'{table.name}'", sa.Text)
-    columns = (table.c.player_id, value, sa.null(), sa.null(), source)
+    columns = (table.c.player_id, value, sa.null(), sa.null(), sa.null(), source)
     return sa.select(*columns).where(among_keys(table.c.player_id))
 
 

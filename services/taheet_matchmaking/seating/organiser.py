@@ -1,4 +1,4 @@
-"""What seating asks of whatever gathers players for rooms, as the queues and the Lounges do."""
+"""What seating asks of whatever gathers players for rooms, as queues, Lounges and tournaments do."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol

@@ -22,7 +22,7 @@ BRIEF_SECONDS = 1.5
 
 SPEEDS = {speed: game_pb2.Speed.Value(f"SPEED_{speed.name}") for speed in Speed}
 BOT_LEVELS = {level: game_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}") for level in BotLevel}
-_STATES = {
+ROOM_STATES = {
     table.ROOM_STATE_OPEN: RoomState.OPEN,
     table.ROOM_STATE_ENDED: RoomState.ENDED,
     table.ROOM_STATE_BARRED: RoomState.BARRED,
@@ -120,7 +120,7 @@ class Accounts:
 
 
 def _states(statuses: Iterable[table.RoomStatus]) -> dict[str, RoomState]:
-    return {status.room_id: _STATES[status.state] for status in statuses if status.state in _STATES}
+    return {status.room_id: ROOM_STATES[status.state] for status in statuses if status.state in ROOM_STATES}
 
 
 def _spec(room: Room) -> table.RoomSpec:

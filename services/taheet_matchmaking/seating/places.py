@@ -1,6 +1,6 @@
-"""Where a player is: in a queue, in a Lounge, or in the room that one of those led to.
+"""Where a player is: in a queue, a Lounge or a tournament, or in the room that one of those led to.
 
-A place changes only with the ticket or Lounge that it names, under that row's lock. A new place has no row to
+A place changes only with what it names, under that row's lock. A new place has no row to
 lock, so two transactions may both add one: the primary key stops the second, which is then run again.
 """
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from taheet_matchmaking.refusals import Reason
-from taheet_matchmaking.storage.schema import LAPSES, LOUNGES, PLACES, TICKETS
+from taheet_matchmaking.storage.schema import ENTRIES, LAPSES, LOUNGES, PLACES, ROOMS, TICKETS
 from taheet_matchmaking.storage.statements import among_keys, write_rows
 from taheet_matchmaking.storage.store import REMEMBER_MS, Store
 from taheet_matchmaking.storage.transaction import Part, Transaction
@@ -23,9 +23,16 @@ _RANKED_ROOM = sa.select(sa.case((TICKETS.c.state == "seated", TICKETS.c.room_id
 _LOUNGE_ROOM = sa.select(sa.case((LOUNGES.c.state == "playing", LOUNGES.c.room_id))).where(
     LOUNGES.c.lounge_id == PLACES.c.lounge_id
 )
+_IF_OPEN = sa.select(sa.case((ROOMS.c.step == "open", ROOMS.c.room_id))).where(
+    ROOMS.c.room_id == ENTRIES.c.room_id
+)
+_TOURNAMENT_ROOM = sa.select(_IF_OPEN.scalar_subquery()).where(
+    ENTRIES.c.tournament_id == PLACES.c.tournament_id, ENTRIES.c.player_id == PLACES.c.player_id
+)
 READ_PLACES = sa.select(
     *PLACES.c["player_id", "ticket_id", "lounge_id"],
-    sa.func.coalesce(_RANKED_ROOM.scalar_subquery(), _LOUNGE_ROOM.scalar_subquery()),
+    sa.func.coalesce(*(each.scalar_subquery() for each in (_RANKED_ROOM, _LOUNGE_ROOM, _TOURNAMENT_ROOM))),
+    PLACES.c.tournament_id,
 ).where(among_keys(PLACES.c.player_id))
 _FREE = PLACES.delete().where(among_keys(PLACES.c.player_id))
 _READ_LAPSES = LAPSES.select().where(among_keys(LAPSES.c.player_id))
@@ -38,6 +45,7 @@ class Place:
     lounge_id: str | None = None
     # Set once the room has opened.
     room_id: str | None = None
+    tournament_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,8 @@ class PlaceTaken(Refusal):
             super().__init__(Reason.ALREADY_IN_ROOM, room_id=place.room_id)
         elif place.lounge_id:
             super().__init__(Reason.ALREADY_IN_LOUNGE, lounge_id=place.lounge_id)
+        elif place.tournament_id:
+            super().__init__(Reason.ALREADY_IN_TOURNAMENT, tournament_id=place.tournament_id)
         else:
             super().__init__(Reason.ALREADY_QUEUED, ticket_id=place.ticket_id)
 
@@ -96,7 +106,10 @@ class Places(Part):
         # Freed first: a player may leave one place and take another in one transaction.
         if self._freed:
             await execute(_FREE, {"keys": sorted(self._freed)})
-        taken = [_columns(*each) | {"seen_at_ms": self.now_ms} for each in sorted(self._taken.items())]
+        taken = [
+            _columns(player_id, place) | {"seen_at_ms": self.now_ms, "tournament_id": place.tournament_id}
+            for player_id, place in sorted(self._taken.items())
+        ]
         await write_rows(self.transaction.connection, PLACES, taken)
         if outdated := self.lapsed & self._taken.keys():
             await execute(_CLEAR_LAPSES, {"keys": sorted(outdated)})

@@ -46,7 +46,7 @@ class Restrictions:
         """Those whom staff have muted."""
         return [each.player_id for each in (await self._among(player_ids)).silences]
 
-    async def objection_to(self, title: str, player_id: str) -> Refusal | None:
+    async def objection_to(self, title: str, player_id: str, field: str = "settings.name") -> Refusal | None:
         """Why the player cannot publish the title now, which may be that accounts is away."""
         if not (title and self._peer):
             return None
@@ -58,7 +58,7 @@ class Restrictions:
         if answer.verdict == pb.TITLE_VERDICT_SILENCED:
             return Refusal(Reason.TITLE_WHILE_MUTED, until_ms=answer.until_ms)
         allowed = answer.verdict == pb.TITLE_VERDICT_ALLOWED
-        return None if allowed else Refusal(Reason.TITLE_NOT_ALLOWED, field="settings.name")
+        return None if allowed else Refusal(Reason.TITLE_NOT_ALLOWED, field=field)
 
     async def _among(self, player_ids: Collection[str]) -> pb.GetRestrictionsResponse:
         if self._peer is None:

@@ -64,6 +64,7 @@ class Room:
     bot_numbers: Mapping[int, int] = field(default_factory=dict)
     # Who wrote `name`, or whose name it is.
     author_id: str = ""
+    tournament_id: str | None = None
 
     @property
     def people(self) -> list[Player]:

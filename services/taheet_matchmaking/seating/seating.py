@@ -36,7 +36,10 @@ class Seating:
         """Free a player who wants to go elsewhere, if nothing holds them any more."""
         if place.room_id:
             # They saw their match end, and may be here before its result is.
-            return await self.opener.is_over(place.room_id)
+            over = await self.opener.is_over(place.room_id)
+            # A tournament may keep them for its next round.
+            if not (over and place.tournament_id):
+                return over
         return any([await organiser.give_way(player_id, place) for organiser in self.organisers])
 
     async def rename(self, names: Mapping[str, tuple[str, int]]) -> None:

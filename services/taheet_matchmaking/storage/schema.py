@@ -12,6 +12,7 @@ PLACES = sa.Table(
     sa.Column("ticket_id", sa.Text),
     sa.Column("lounge_id", sa.Text),
     sa.Column("seen_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("tournament_id", sa.Text),
     sa.Index("places_by_lounge", "lounge_id"),
 )
 
@@ -146,4 +147,100 @@ QUEUE_WAITS = sa.Table(
     sa.Column("bucket", sa.Integer, primary_key=True),
     sa.Column("tickets", sa.BigInteger, nullable=False),
     sa.Column("waited_ms", sa.BigInteger, nullable=False),
+)
+
+# A tournament, an entry, a table and a schedule are each one JSON document; the rest is for finding it.
+TOURNAMENTS = sa.Table(
+    "tournaments",
+    METADATA,
+    sa.Column("tournament_id", sa.Text, primary_key=True),
+    sa.Column("code", sa.Text),
+    # Which of the players' lists it is in; null if it is private or cancelled.
+    sa.Column("list", sa.Text),
+    sa.Column("ended", sa.Boolean, nullable=False),
+    sa.Column("starts_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("due_at_ms", sa.BigInteger),
+    sa.Column("unsettled_since_ms", sa.BigInteger),
+    sa.Column("host_id", sa.Text),
+    # Until it ends. Being unique, it limits how many one player hosts.
+    sa.Column("host_slot", sa.Text),
+    sa.Column("action_id", sa.Text, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("tournaments_by_code", "code", unique=True),
+    sa.Index("tournaments_by_list", "list", "starts_at_ms", "tournament_id"),
+    sa.Index("tournaments_by_start", "ended", "starts_at_ms", "tournament_id"),
+    sa.Index("tournaments_due", "due_at_ms"),
+    sa.Index("tournaments_unsettled", "unsettled_since_ms"),
+    sa.Index("tournaments_by_host", "host_id"),
+    sa.Index("tournaments_by_host_slot", "host_slot", unique=True),
+)
+
+_TROPHY = sa.text("trophy_at_ms IS NOT NULL")
+
+ENTRIES = sa.Table(
+    "tournament_entries",
+    METADATA,
+    sa.Column("tournament_id", sa.Text, primary_key=True),
+    sa.Column("player_id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("room_id", sa.Text),
+    sa.Column("entered_at_ms", sa.BigInteger, nullable=False),
+    sa.Column("trophy_at_ms", sa.BigInteger),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("entries_by_state", "tournament_id", "state"),
+    sa.Index("entries_by_player", "player_id", "entered_at_ms", "tournament_id"),
+    sa.Index(
+        "trophies",
+        "player_id",
+        "trophy_at_ms",
+        "tournament_id",
+        postgresql_where=_TROPHY,
+        sqlite_where=_TROPHY,
+    ),
+)
+
+TOURNAMENT_TABLES = sa.Table(
+    "tournament_tables",
+    METADATA,
+    sa.Column("tournament_id", sa.Text, primary_key=True),
+    sa.Column("round", sa.Integer, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("room_id", sa.Text),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("tournament_tables_by_state", "tournament_id", "state"),
+    sa.Index("tournament_tables_by_room", "room_id"),
+)
+
+SCHEDULES = sa.Table(
+    "tournament_schedules",
+    METADATA,
+    sa.Column("schedule_id", sa.Text, primary_key=True),
+    # Null once it is stopped.
+    sa.Column("next_at_ms", sa.BigInteger),
+    sa.Column("action_id", sa.Text, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("schedules_due", "next_at_ms"),
+)
+
+# Entry fees that are to be given back, until economy has confirmed it.
+FEE_REFUNDS = sa.Table(
+    "fee_refunds",
+    METADATA,
+    sa.Column("fee_id", sa.Text, primary_key=True),
+    sa.Column("tournament_id", sa.Text, nullable=False),
+    sa.Column("player_id", sa.Text, nullable=False),
+    sa.Column("since_ms", sa.BigInteger, nullable=False),
+    sa.Index("fee_refunds_by_time", "since_ms"),
+)
+
+TOURNAMENT_NEWS = sa.Table(
+    "tournament_news",
+    METADATA,
+    sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("at_ms", sa.BigInteger, nullable=False),
+    sa.Column("payload", sa.LargeBinary, nullable=False),
+    sa.Index("tournament_news_by_time", "at_ms"),
 )

@@ -40,7 +40,7 @@ class Store:
         for _ in range(ATTEMPTS):
             try:
                 async with self.database.write() as connection:
-                    transaction = Transaction(connection, self.clock.now_ms())
+                    transaction = Transaction(connection, self.clock)
                     result = await work(transaction)
                     await transaction.flush()
             except sa.exc.DBAPIError as error:
@@ -61,7 +61,7 @@ class Store:
         return await self.read(query, keys=[*keys]) if keys else ()
 
     async def purge(
-        self, key: sa.ColumnElement[str], dead: sa.ColumnElement[bool], oldest_by: sa.ColumnElement[int]
+        self, key: sa.ColumnElement[Any], dead: sa.ColumnElement[bool], oldest_by: sa.ColumnElement[int]
     ) -> None:
         """Delete the rows that are `dead`. The order keeps the planner to the index of `oldest_by`."""
         while found := await self.read(sa.select(key).where(dead).order_by(oldest_by).limit(ROUND)):

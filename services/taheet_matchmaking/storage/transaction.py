@@ -1,6 +1,6 @@
 """One transaction: rows are locked, changed in memory, and written together at its end.
 
-Locks are taken in one order: rooms, then tickets, then Lounges, each by id.
+Locks are taken in one order: rooms, then tickets, then Lounges, then schedules, then tournaments, each by id.
 """
 
 from abc import ABC, abstractmethod
@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_matchmaking.storage.statements import among_keys, write_rows
+from taheet_platform.clock import Clock
 
 Row = sa.Row[*tuple[Any, ...]]
 Value = TypeVar("Value")
@@ -19,8 +20,9 @@ SomePart = TypeVar("SomePart", bound="Part")
 
 
 class Transaction:
-    def __init__(self, connection: AsyncConnection, now_ms: int) -> None:
-        self.now_ms = now_ms
+    def __init__(self, connection: AsyncConnection, clock: Clock) -> None:
+        self.clock = clock
+        self.now_ms = clock.now_ms()
         self.connection = connection
         #: Every version of a ticket or a Lounge made here, in order, to announce after the commit.
         self.changes: list[object] = []

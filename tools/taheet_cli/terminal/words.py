@@ -344,6 +344,9 @@ WORDS: dict[str, tuple[str, str]] = {
     "CAUSE_CLOSURE": ("Account closed", "إغلاق الحساب"),
     "CAUSE_TAKEN_BACK": ("Taken back", "كوينز مستردّة"),
     "CAUSE_WITHHELD": ("Over today's limit", "فوق حدّ اليوم"),
+    "CAUSE_ENTRY_FEE": ("Entry fee held", "حجز رسم الاشتراك"),
+    "CAUSE_ENTRY_REFUND": ("Entry fee refunded", "ردّ رسم الاشتراك"),
+    "CAUSE_TOURNAMENT_RESULT": ("Tournament settled", "تسوية بطولة"),
     "withheld": (
         "Won from new accounts past today's limit, and not paid: {coins}",
         "أرباح من حسابات جديدة تجاوزت حدّ اليوم فلم تُصرف: {coins}",

@@ -59,8 +59,10 @@ class Guest:
         self._calls = self._streams = SocketWire(server) if transport is Transport.SOCKET else Wire(server)
         if calls_while_following and transport is Transport.GRPC_WEB:
             self._streams = Wire(server)
+        self._beside = self._calls if transport is Transport.SOCKET else Wire(server)
         self._one_call = asyncio.Lock()
-        self._headers = b""
+        # Until it signs up, a guest that has the token calls as an operator.
+        self._headers = self._operator
         self._refresh_token = ""
 
     async def sign_up(self) -> None:
@@ -76,8 +78,13 @@ class Guest:
             await self._persist(self._calls, lambda: request, answers.append, lambda: 0)
         return kind.FromString(answers[-1])
 
-    async def follow(self, request: Callable[[], Message], on_message: Callable[[bytes], object]) -> None:
-        """Read a stream to its end, opening it again with a fresh `request()` whenever it breaks."""
+    async def follow(
+        self, request: Callable[[], Message], on_message: Callable[[bytes], object], *, beside: bool = False
+    ) -> None:
+        """Read a stream to its end, opening it again with a fresh `request()` whenever it breaks.
+
+        One more can be followed `beside` it.
+        """
         heard = 0
 
         def count(message: bytes) -> None:
@@ -86,18 +93,18 @@ class Guest:
                 heard += 1
                 on_message(message)
 
-        await self._persist(self._streams, request, count, lambda: heard)
+        await self._persist(self._beside if beside else self._streams, request, count, lambda: heard)
 
     def drop_stream(self) -> None:
         self._streams.close()
 
     def drop_silent(self, now: float) -> None:
-        self._calls.close_if_silent_since(now - SILENCE_SECONDS)
-        self._streams.close_if_silent_since(now - SILENCE_SECONDS)
+        for wire in (self._calls, self._streams, self._beside):
+            wire.close_if_silent_since(now - SILENCE_SECONDS)
 
     def close(self) -> None:
-        self._calls.close()
-        self._streams.close()
+        for wire in (self._calls, self._streams, self._beside):
+            wire.close()
 
     async def _persist(
         self,

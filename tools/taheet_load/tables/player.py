@@ -9,6 +9,7 @@ from taheet_client import Refused
 from taheet_load.tables.guest import Guest
 from taheet_load.tables.tally import Tally
 from taheet_load.tables.witness import Move, Witness
+from taheet_proto.game.v1 import game_pb2
 from taheet_proto.table.v1 import room_pb2, table_pb2
 
 
@@ -24,6 +25,9 @@ class Player:
     def __init__(self, guest: Guest, witness: Witness, tally: Tally, think_seconds: float) -> None:
         self.guest = guest
         self.witness = witness
+        #: Once the match has ended: its result, and when this player saw it.
+        self.result: game_pb2.MatchResult | None = None
+        self.ended_at = 0.0
         self._tally = tally
         self._think_seconds = think_seconds
         self._seat = -1
@@ -79,6 +83,8 @@ class Player:
                 if event.card_played.mover == room_pb2.MOVER_PLAYER:
                     self.witness.moves.add(Move(event.number, self._sent.turn, self._seat, self._sent.card))
                 self._arrived()
+            elif kind == "match_ended":
+                self.result, self.ended_at = event.match_ended.result, time.monotonic()
 
     def _start_from(self, snapshot: room_pb2.Snapshot) -> None:
         if self._last_event is None:
@@ -88,6 +94,8 @@ class Player:
         self._seat, self._last_event = snapshot.seat, snapshot.event_number
         if self._sent and snapshot.turn.turn != self._sent.turn:
             self._arrived()
+        if snapshot.HasField("result"):
+            self.result, self.ended_at = snapshot.result, time.monotonic()
         self._consider(snapshot.turn)
 
     def _arrived(self) -> None:

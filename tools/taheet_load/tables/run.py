@@ -165,19 +165,8 @@ class Run:
         gc.unfreeze()
 
     async def _check_server(self) -> None:
-        """Fail at once, and not after a minute of retries, if the URL leads nowhere."""
-        wire = (SocketWire if self._plan.transport is Transport.SOCKET else Wire)(self._server)
+        await check_gateway(self._server, self._plan.url, self._plan.transport)
         first = self._guests[0]
-        try:
-            async with asyncio.timeout(15):
-                await wire.call(b"/taheet.matchmaking.v1.MatchmakingService/GetStatus", b"", b"", len)
-        except TimeoutError:
-            raise CannotRun(f"{self._plan.url} does not answer") from None
-        except Refused as refusal:
-            if refusal.reason != "TOKEN_MISSING":
-                raise CannotRun(f"no TAHEET gateway answers at {self._plan.url}: {refusal.message}") from None
-        finally:
-            wire.close()
         try:
             await first.sign_up()
             if self._plan.kind is Kind.RANKED:
@@ -284,6 +273,21 @@ class Run:
         for outcome in await asyncio.gather(*tasks, return_exceptions=True):
             if isinstance(outcome, Exception):
                 raise outcome
+
+
+async def check_gateway(server: Server, url: str, transport: Transport) -> None:
+    """Fail at once, and not after a minute of retries, if the URL leads nowhere."""
+    wire = (SocketWire if transport is Transport.SOCKET else Wire)(server)
+    try:
+        async with asyncio.timeout(15):
+            await wire.call(b"/taheet.matchmaking.v1.MatchmakingService/GetStatus", b"", b"", len)
+    except TimeoutError:
+        raise CannotRun(f"{url} does not answer") from None
+    except Refused as refusal:
+        if refusal.reason != "TOKEN_MISSING":
+            raise CannotRun(f"no TAHEET gateway answers at {url}: {refusal.message}") from None
+    finally:
+        wire.close()
 
 
 async def _snapshot(guest: Guest, room_id: str) -> room_pb2.Snapshot:

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from taheet_proto.api.v1 import api_pb2 as taheet_dot_api_dot_v1_dot_api__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/economy/v1/economy.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\")\n\x06Wallet\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\"B\n\nDailyBonus\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\x11\n\tclaimable\x18\x02 \x01(\x08\x12\x12\n\nnext_at_ms\x18\x03 \x01(\x03\"C\n\rDailyWinnings\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\r\n\x05limit\x18\x02 \x01(\x03\x12\x14\n\x0cresets_at_ms\x18\x03 \x01(\x03\"\xe2\x01\n\x05\x45ntry\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\'\n\x05\x63\x61use\x18\x02 \x01(\x0e\x32\x18.taheet.economy.v1.Cause\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x10\n\x08grant_id\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x18\n\x10\x61vailable_change\x18\x06 \x01(\x12\x12\x13\n\x0bheld_change\x18\x07 \x01(\x12\x12)\n\x06wallet\x18\x08 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x15\n\rcreated_at_ms\x18\t \x01(\x03\"\x12\n\x10GetWalletRequest\"\xac\x01\n\x11GetWalletResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x32\n\x0b\x64\x61ily_bonus\x18\x02 \x01(\x0b\x32\x1d.taheet.economy.v1.DailyBonus\x12\x38\n\x0e\x64\x61ily_winnings\x18\x03 \x01(\x0b\x32 .taheet.economy.v1.DailyWinnings\";\n\x12ListEntriesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x13ListEntriesResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.taheet.economy.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x16\x43laimDailyBonusRequest\x12\x10\n\x08\x63laim_id\x18\x01 \x01(\t\"\x87\x01\n\x17\x43laimDailyBonusResponse\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12)\n\x06wallet\x18\x02 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x32\n\x0b\x64\x61ily_bonus\x18\x03 \x01(\x0b\x32\x1d.taheet.economy.v1.DailyBonus\"\'\n\x14GetSettlementRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\xa1\x01\n\x15GetSettlementResponse\x12,\n\x05state\x18\x01 \x01(\x0e\x32\x1d.taheet.economy.v1.StakeState\x12\x0e\n\x06staked\x18\x02 \x01(\x03\x12\r\n\x05\x63oins\x18\x03 \x01(\x12\x12)\n\x06wallet\x18\x04 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x10\n\x08withheld\x18\x05 \x01(\x03*\x90\x02\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12 \n\x1cREASON_BONUS_ALREADY_CLAIMED\x10\x01\x12\x1b\n\x17REASON_NO_STAKE_IN_ROOM\x10\x02\x12\x1b\n\x17REASON_NOT_ENOUGH_COINS\x10\x03\x12 \n\x1cREASON_REGISTRATION_REQUIRED\x10\x04\x12\x1f\n\x1bREASON_DAILY_WINNINGS_LIMIT\x10\x05\x12\x18\n\x14REASON_WALLET_CLOSED\x10\x06\x12\x19\n\x15REASON_NO_SUCH_WALLET\x10\x07\x12\x1a\n\x16REASON_GRANT_ID_REUSED\x10\x08*\xd5\x01\n\x05\x43\x61use\x12\x15\n\x11\x43\x41USE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43\x41USE_STARTING_COINS\x10\x01\x12\x15\n\x11\x43\x41USE_DAILY_BONUS\x10\x02\x12\x0f\n\x0b\x43\x41USE_GRANT\x10\x03\x12\x0e\n\nCAUSE_HOLD\x10\x04\x12\x14\n\x10\x43\x41USE_SETTLEMENT\x10\x05\x12\x10\n\x0c\x43\x41USE_REFUND\x10\x06\x12\x11\n\rCAUSE_CLOSURE\x10\x07\x12\x14\n\x10\x43\x41USE_TAKEN_BACK\x10\x08\x12\x12\n\x0e\x43\x41USE_WITHHELD\x10\t*r\n\nStakeState\x12\x1b\n\x17STAKE_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAKE_STATE_HELD\x10\x01\x12\x17\n\x13STAKE_STATE_SETTLED\x10\x02\x12\x18\n\x14STAKE_STATE_REFUNDED\x10\x03\x32\xac\x03\n\x0e\x45\x63onomyService\x12\\\n\tGetWallet\x12#.taheet.economy.v1.GetWalletRequest\x1a$.taheet.economy.v1.GetWalletResponse\"\x04\x88\xb5\x18\x02\x12\x62\n\x0bListEntries\x12%.taheet.economy.v1.ListEntriesRequest\x1a&.taheet.economy.v1.ListEntriesResponse\"\x04\x88\xb5\x18\x02\x12n\n\x0f\x43laimDailyBonus\x12).taheet.economy.v1.ClaimDailyBonusRequest\x1a*.taheet.economy.v1.ClaimDailyBonusResponse\"\x04\x88\xb5\x18\x02\x12h\n\rGetSettlement\x12\'.taheet.economy.v1.GetSettlementRequest\x1a(.taheet.economy.v1.GetSettlementResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftaheet/economy/v1/economy.proto\x12\x11taheet.economy.v1\x1a\x17taheet/api/v1/api.proto\")\n\x06Wallet\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\"B\n\nDailyBonus\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\x11\n\tclaimable\x18\x02 \x01(\x08\x12\x12\n\nnext_at_ms\x18\x03 \x01(\x03\"C\n\rDailyWinnings\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12\r\n\x05limit\x18\x02 \x01(\x03\x12\x14\n\x0cresets_at_ms\x18\x03 \x01(\x03\"\xf9\x01\n\x05\x45ntry\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\'\n\x05\x63\x61use\x18\x02 \x01(\x0e\x32\x18.taheet.economy.v1.Cause\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x10\n\x08grant_id\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x18\n\x10\x61vailable_change\x18\x06 \x01(\x12\x12\x13\n\x0bheld_change\x18\x07 \x01(\x12\x12)\n\x06wallet\x18\x08 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x15\n\rcreated_at_ms\x18\t \x01(\x03\x12\x15\n\rtournament_id\x18\n \x01(\t\"\x12\n\x10GetWalletRequest\"\xac\x01\n\x11GetWalletResponse\x12)\n\x06wallet\x18\x01 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x32\n\x0b\x64\x61ily_bonus\x18\x02 \x01(\x0b\x32\x1d.taheet.economy.v1.DailyBonus\x12\x38\n\x0e\x64\x61ily_winnings\x18\x03 \x01(\x0b\x32 .taheet.economy.v1.DailyWinnings\";\n\x12ListEntriesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x13ListEntriesResponse\x12)\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x18.taheet.economy.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x16\x43laimDailyBonusRequest\x12\x10\n\x08\x63laim_id\x18\x01 \x01(\t\"\x87\x01\n\x17\x43laimDailyBonusResponse\x12\r\n\x05\x63oins\x18\x01 \x01(\x03\x12)\n\x06wallet\x18\x02 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x32\n\x0b\x64\x61ily_bonus\x18\x03 \x01(\x0b\x32\x1d.taheet.economy.v1.DailyBonus\"\'\n\x14GetSettlementRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\xa1\x01\n\x15GetSettlementResponse\x12,\n\x05state\x18\x01 \x01(\x0e\x32\x1d.taheet.economy.v1.StakeState\x12\x0e\n\x06staked\x18\x02 \x01(\x03\x12\r\n\x05\x63oins\x18\x03 \x01(\x12\x12)\n\x06wallet\x18\x04 \x01(\x0b\x32\x19.taheet.economy.v1.Wallet\x12\x10\n\x08withheld\x18\x05 \x01(\x03*\x90\x02\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12 \n\x1cREASON_BONUS_ALREADY_CLAIMED\x10\x01\x12\x1b\n\x17REASON_NO_STAKE_IN_ROOM\x10\x02\x12\x1b\n\x17REASON_NOT_ENOUGH_COINS\x10\x03\x12 \n\x1cREASON_REGISTRATION_REQUIRED\x10\x04\x12\x1f\n\x1bREASON_DAILY_WINNINGS_LIMIT\x10\x05\x12\x18\n\x14REASON_WALLET_CLOSED\x10\x06\x12\x19\n\x15REASON_NO_SUCH_WALLET\x10\x07\x12\x1a\n\x16REASON_GRANT_ID_REUSED\x10\x08*\x9f\x02\n\x05\x43\x61use\x12\x15\n\x11\x43\x41USE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43\x41USE_STARTING_COINS\x10\x01\x12\x15\n\x11\x43\x41USE_DAILY_BONUS\x10\x02\x12\x0f\n\x0b\x43\x41USE_GRANT\x10\x03\x12\x0e\n\nCAUSE_HOLD\x10\x04\x12\x14\n\x10\x43\x41USE_SETTLEMENT\x10\x05\x12\x10\n\x0c\x43\x41USE_REFUND\x10\x06\x12\x11\n\rCAUSE_CLOSURE\x10\x07\x12\x14\n\x10\x43\x41USE_TAKEN_BACK\x10\x08\x12\x12\n\x0e\x43\x41USE_WITHHELD\x10\t\x12\x13\n\x0f\x43\x41USE_ENTRY_FEE\x10\n\x12\x16\n\x12\x43\x41USE_ENTRY_REFUND\x10\x0b\x12\x1b\n\x17\x43\x41USE_TOURNAMENT_RESULT\x10\x0c*r\n\nStakeState\x12\x1b\n\x17STAKE_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAKE_STATE_HELD\x10\x01\x12\x17\n\x13STAKE_STATE_SETTLED\x10\x02\x12\x18\n\x14STAKE_STATE_REFUNDED\x10\x03\x32\xac\x03\n\x0e\x45\x63onomyService\x12\\\n\tGetWallet\x12#.taheet.economy.v1.GetWalletRequest\x1a$.taheet.economy.v1.GetWalletResponse\"\x04\x88\xb5\x18\x02\x12\x62\n\x0bListEntries\x12%.taheet.economy.v1.ListEntriesRequest\x1a&.taheet.economy.v1.ListEntriesResponse\"\x04\x88\xb5\x18\x02\x12n\n\x0f\x43laimDailyBonus\x12).taheet.economy.v1.ClaimDailyBonusRequest\x1a*.taheet.economy.v1.ClaimDailyBonusResponse\"\x04\x88\xb5\x18\x02\x12h\n\rGetSettlement\x12\'.taheet.economy.v1.GetSettlementRequest\x1a(.taheet.economy.v1.GetSettlementResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,12 +40,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ECONOMYSERVICE'].methods_by_name['ClaimDailyBonus']._serialized_options = b'\210\265\030\002'
   _globals['_ECONOMYSERVICE'].methods_by_name['GetSettlement']._loaded_options = None
   _globals['_ECONOMYSERVICE'].methods_by_name['GetSettlement']._serialized_options = b'\210\265\030\002'
-  _globals['_REASON']._serialized_start=1223
-  _globals['_REASON']._serialized_end=1495
-  _globals['_CAUSE']._serialized_start=1498
-  _globals['_CAUSE']._serialized_end=1711
-  _globals['_STAKESTATE']._serialized_start=1713
-  _globals['_STAKESTATE']._serialized_end=1827
+  _globals['_REASON']._serialized_start=1246
+  _globals['_REASON']._serialized_end=1518
+  _globals['_CAUSE']._serialized_start=1521
+  _globals['_CAUSE']._serialized_end=1808
+  _globals['_STAKESTATE']._serialized_start=1810
+  _globals['_STAKESTATE']._serialized_end=1924
   _globals['_WALLET']._serialized_start=79
   _globals['_WALLET']._serialized_end=120
   _globals['_DAILYBONUS']._serialized_start=122
@@ -53,23 +53,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DAILYWINNINGS']._serialized_start=190
   _globals['_DAILYWINNINGS']._serialized_end=257
   _globals['_ENTRY']._serialized_start=260
-  _globals['_ENTRY']._serialized_end=486
-  _globals['_GETWALLETREQUEST']._serialized_start=488
-  _globals['_GETWALLETREQUEST']._serialized_end=506
-  _globals['_GETWALLETRESPONSE']._serialized_start=509
-  _globals['_GETWALLETRESPONSE']._serialized_end=681
-  _globals['_LISTENTRIESREQUEST']._serialized_start=683
-  _globals['_LISTENTRIESREQUEST']._serialized_end=742
-  _globals['_LISTENTRIESRESPONSE']._serialized_start=744
-  _globals['_LISTENTRIESRESPONSE']._serialized_end=833
-  _globals['_CLAIMDAILYBONUSREQUEST']._serialized_start=835
-  _globals['_CLAIMDAILYBONUSREQUEST']._serialized_end=877
-  _globals['_CLAIMDAILYBONUSRESPONSE']._serialized_start=880
-  _globals['_CLAIMDAILYBONUSRESPONSE']._serialized_end=1015
-  _globals['_GETSETTLEMENTREQUEST']._serialized_start=1017
-  _globals['_GETSETTLEMENTREQUEST']._serialized_end=1056
-  _globals['_GETSETTLEMENTRESPONSE']._serialized_start=1059
-  _globals['_GETSETTLEMENTRESPONSE']._serialized_end=1220
-  _globals['_ECONOMYSERVICE']._serialized_start=1830
-  _globals['_ECONOMYSERVICE']._serialized_end=2258
+  _globals['_ENTRY']._serialized_end=509
+  _globals['_GETWALLETREQUEST']._serialized_start=511
+  _globals['_GETWALLETREQUEST']._serialized_end=529
+  _globals['_GETWALLETRESPONSE']._serialized_start=532
+  _globals['_GETWALLETRESPONSE']._serialized_end=704
+  _globals['_LISTENTRIESREQUEST']._serialized_start=706
+  _globals['_LISTENTRIESREQUEST']._serialized_end=765
+  _globals['_LISTENTRIESRESPONSE']._serialized_start=767
+  _globals['_LISTENTRIESRESPONSE']._serialized_end=856
+  _globals['_CLAIMDAILYBONUSREQUEST']._serialized_start=858
+  _globals['_CLAIMDAILYBONUSREQUEST']._serialized_end=900
+  _globals['_CLAIMDAILYBONUSRESPONSE']._serialized_start=903
+  _globals['_CLAIMDAILYBONUSRESPONSE']._serialized_end=1038
+  _globals['_GETSETTLEMENTREQUEST']._serialized_start=1040
+  _globals['_GETSETTLEMENTREQUEST']._serialized_end=1079
+  _globals['_GETSETTLEMENTRESPONSE']._serialized_start=1082
+  _globals['_GETSETTLEMENTRESPONSE']._serialized_end=1243
+  _globals['_ECONOMYSERVICE']._serialized_start=1927
+  _globals['_ECONOMYSERVICE']._serialized_end=2355
 # @@protoc_insertion_point(module_scope)

@@ -93,6 +93,12 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     """An operator took coins back."""
     CAUSE_WITHHELD: _Cause.ValueType  # 9
     """A match's winnings from new accounts went past the daily limit, and that part was not paid."""
+    CAUSE_ENTRY_FEE: _Cause.ValueType  # 10
+    """A tournament's entry fee was set aside."""
+    CAUSE_ENTRY_REFUND: _Cause.ValueType  # 11
+    """An entry fee came back whole."""
+    CAUSE_TOURNAMENT_RESULT: _Cause.ValueType  # 12
+    """A tournament ended: its fee went into the pool, and `available_change` is the prize, if any."""
 
 class Cause(_Cause, metaclass=_CauseEnumTypeWrapper):
     """Why coins moved."""
@@ -117,6 +123,12 @@ CAUSE_TAKEN_BACK: Cause.ValueType  # 8
 """An operator took coins back."""
 CAUSE_WITHHELD: Cause.ValueType  # 9
 """A match's winnings from new accounts went past the daily limit, and that part was not paid."""
+CAUSE_ENTRY_FEE: Cause.ValueType  # 10
+"""A tournament's entry fee was set aside."""
+CAUSE_ENTRY_REFUND: Cause.ValueType  # 11
+"""An entry fee came back whole."""
+CAUSE_TOURNAMENT_RESULT: Cause.ValueType  # 12
+"""A tournament ended: its fee went into the pool, and `available_change` is the prize, if any."""
 Global___Cause: _TypeAlias = Cause  # noqa: Y015
 
 class _StakeState:
@@ -158,7 +170,7 @@ class Wallet(_message.Message):
     available: _builtins.int
     """Coins free to stake."""
     held: _builtins.int
-    """Coins set aside as stakes of matches that are not settled yet."""
+    """Coins set aside as stakes of matches, and as fees of tournaments, that are not settled yet."""
     def __init__(
         self,
         *,
@@ -250,6 +262,7 @@ class Entry(_message.Message):
     HELD_CHANGE_FIELD_NUMBER: _builtins.int
     WALLET_FIELD_NUMBER: _builtins.int
     CREATED_AT_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts the wallet's entries from 1."""
     cause: Global___Cause.ValueType
@@ -266,6 +279,8 @@ class Entry(_message.Message):
     """The change to the held coins."""
     created_at_ms: _builtins.int
     """When it was written, in Unix milliseconds."""
+    tournament_id: _builtins.str
+    """The tournament, for its fee, refund or result, or for a part of its prize that was withheld."""
     @_builtins.property
     def wallet(self) -> Global___Wallet:
         """The wallet just after this entry."""
@@ -282,10 +297,11 @@ class Entry(_message.Message):
         held_change: _builtins.int = ...,
         wallet: Global___Wallet | None = ...,
         created_at_ms: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["wallet", b"wallet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["available_change", b"available_change", "cause", b"cause", "created_at_ms", b"created_at_ms", "grant_id", b"grant_id", "held_change", b"held_change", "note", b"note", "number", b"number", "room_id", b"room_id", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["available_change", b"available_change", "cause", b"cause", "created_at_ms", b"created_at_ms", "grant_id", b"grant_id", "held_change", b"held_change", "note", b"note", "number", b"number", "room_id", b"room_id", "tournament_id", b"tournament_id", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -518,12 +518,15 @@ class GetStatusResponse(_message.Message):
     FINISHED_LOUNGE_FIELD_NUMBER: _builtins.int
     LAPSE_FIELD_NUMBER: _builtins.int
     MAINTENANCE_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """The real room in which they sit."""
     room_kind: _game_pb2.RoomKind.ValueType
     """Ranked or Lounge, with `room_id`."""
     practice_room_id: _builtins.str
     """Their open Practice room."""
+    tournament_id: _builtins.str
+    """The tournament that they have checked in to and are not out of. `room_id` is then each of its matches in turn."""
     @_builtins.property
     def lounge(self) -> _lounge_pb2.Lounge:
         """The Lounge in which they wait or play."""
@@ -560,10 +563,11 @@ class GetStatusResponse(_message.Message):
         finished_lounge: _lounge_pb2.Lounge | None = ...,
         lapse: Global___Lapse | None = ...,
         maintenance: _maintenance_pb2.Maintenance | None = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "maintenance", b"maintenance", "rematch", b"rematch", "ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "maintenance", b"maintenance", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_lounge", b"finished_lounge", "lapse", b"lapse", "lounge", b"lounge", "maintenance", b"maintenance", "practice_room_id", b"practice_room_id", "rematch", b"rematch", "room_id", b"room_id", "room_kind", b"room_kind", "ticket", b"ticket", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

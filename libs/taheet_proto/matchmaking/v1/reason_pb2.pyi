@@ -88,6 +88,32 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED: staff have muted the player, who can give a Lounge no title. An empty one is taken."""
     REASON_QUEUES_CHANGED: _Reason.ValueType  # 29
     """FAILED_PRECONDITION: another operator has changed the queues. Read them again."""
+    REASON_ALREADY_IN_TOURNAMENT: _Reason.ValueType  # 30
+    """FAILED_PRECONDITION: the player has checked in to a tournament and is not out of it; the metadata key
+    `tournament_id` names it.
+    """
+    REASON_TOURNAMENT_NOT_FOUND: _Reason.ValueType  # 31
+    """NOT_FOUND: no tournament that the caller may see has this id or code."""
+    REASON_TOURNAMENT_FULL: _Reason.ValueType  # 32
+    """FAILED_PRECONDITION: the tournament has as many entrants as it takes."""
+    REASON_TOURNAMENT_CLOSED: _Reason.ValueType  # 33
+    """FAILED_PRECONDITION: it is too late for this: the tournament has started, or is over."""
+    REASON_CHECK_IN_NOT_OPEN: _Reason.ValueType  # 34
+    """FAILED_PRECONDITION: check-in has not opened; the metadata key `opens_at_ms` says when it does."""
+    REASON_NOT_ENTERED: _Reason.ValueType  # 35
+    """FAILED_PRECONDITION: the player has not entered this tournament."""
+    REASON_CANNOT_COVER_FEE: _Reason.ValueType  # 36
+    """FAILED_PRECONDITION: the player cannot cover the entry fee, which the metadata key `needed` gives."""
+    REASON_TOO_FEW_ENTRANTS: _Reason.ValueType  # 37
+    """FAILED_PRECONDITION: fewer have checked in than the metadata key `needed` says."""
+    REASON_TOO_MANY_TOURNAMENTS: _Reason.ValueType  # 38
+    """FAILED_PRECONDITION: the player hosts as many unfinished tournaments, or there are as many schedules, as the
+    metadata key `most` allows.
+    """
+    REASON_REMOVED_FROM_TOURNAMENT: _Reason.ValueType  # 39
+    """PERMISSION_DENIED: the player was taken out of this tournament, and cannot enter it again."""
+    REASON_SCHEDULE_NOT_FOUND: _Reason.ValueType  # 40
+    """NOT_FOUND: no repeating schedule has this id."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why matchmaking refused a call, a ticket or the start of a Lounge."""
@@ -158,4 +184,30 @@ REASON_TITLE_WHILE_MUTED: Reason.ValueType  # 28
 """PERMISSION_DENIED: staff have muted the player, who can give a Lounge no title. An empty one is taken."""
 REASON_QUEUES_CHANGED: Reason.ValueType  # 29
 """FAILED_PRECONDITION: another operator has changed the queues. Read them again."""
+REASON_ALREADY_IN_TOURNAMENT: Reason.ValueType  # 30
+"""FAILED_PRECONDITION: the player has checked in to a tournament and is not out of it; the metadata key
+`tournament_id` names it.
+"""
+REASON_TOURNAMENT_NOT_FOUND: Reason.ValueType  # 31
+"""NOT_FOUND: no tournament that the caller may see has this id or code."""
+REASON_TOURNAMENT_FULL: Reason.ValueType  # 32
+"""FAILED_PRECONDITION: the tournament has as many entrants as it takes."""
+REASON_TOURNAMENT_CLOSED: Reason.ValueType  # 33
+"""FAILED_PRECONDITION: it is too late for this: the tournament has started, or is over."""
+REASON_CHECK_IN_NOT_OPEN: Reason.ValueType  # 34
+"""FAILED_PRECONDITION: check-in has not opened; the metadata key `opens_at_ms` says when it does."""
+REASON_NOT_ENTERED: Reason.ValueType  # 35
+"""FAILED_PRECONDITION: the player has not entered this tournament."""
+REASON_CANNOT_COVER_FEE: Reason.ValueType  # 36
+"""FAILED_PRECONDITION: the player cannot cover the entry fee, which the metadata key `needed` gives."""
+REASON_TOO_FEW_ENTRANTS: Reason.ValueType  # 37
+"""FAILED_PRECONDITION: fewer have checked in than the metadata key `needed` says."""
+REASON_TOO_MANY_TOURNAMENTS: Reason.ValueType  # 38
+"""FAILED_PRECONDITION: the player hosts as many unfinished tournaments, or there are as many schedules, as the
+metadata key `most` allows.
+"""
+REASON_REMOVED_FROM_TOURNAMENT: Reason.ValueType  # 39
+"""PERMISSION_DENIED: the player was taken out of this tournament, and cannot enter it again."""
+REASON_SCHEDULE_NOT_FOUND: Reason.ValueType  # 40
+"""NOT_FOUND: no repeating schedule has this id."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015

@@ -1,0 +1,1 @@
+"""`taheet loadtest tournament`."""
