@@ -39,7 +39,7 @@ Value = TypeVar("Value", bound=Versioned)
 @dataclass(slots=True)
 class _Topic(Generic[Value]):
     value: Value | None = None
-    streams: set[asyncio.Event] = field(default_factory=set)
+    streams: dict[asyncio.Event, None] = field(default_factory=dict)
 
 
 class Watchers(Generic[Value]):
@@ -86,7 +86,7 @@ class Watchers(Generic[Value]):
     async def follow(self, key: str, tick_seconds: float) -> AsyncGenerator[Value, None]:
         """The value now, at each change, and after `tick_seconds` with none. Nothing if there is no value."""
         topic, wake = self._topics.setdefault(key, _Topic()), asyncio.Event()
-        topic.streams.add(wake)
+        topic.streams[wake] = None
         self._streams.inc()
         self._poll_wanted.set()
         try:
@@ -102,7 +102,7 @@ class Watchers(Generic[Value]):
                 tick.cancel()
         finally:
             self._streams.dec()
-            topic.streams.discard(wake)
+            del topic.streams[wake]
             if not topic.streams:
                 del self._topics[key]
 

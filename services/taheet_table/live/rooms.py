@@ -61,7 +61,7 @@ class LiveRooms:
         self._rooms: dict[str, LiveRoom] = {}
         #: Rooms of a later release, each with when this worker will stop waiting for one that reads it.
         self._unreadable: dict[str, int] = {}
-        self._links: set[Link] = set()
+        self._links: dict[Link, None] = {}
         self._to_load: dict[str, list[Call]] = {}
         self._waiting = 0
         self._sweep_due = False
@@ -88,12 +88,13 @@ class LiveRooms:
         return sum(room.match.terms.kind is kind for room in self._rooms.values())
 
     def connect(self) -> Link:
-        self._links.add(link := Link())
+        link = Link()
+        self._links[link] = None
         return link
 
     def disconnect(self, link: Link) -> None:
         link.close()
-        self._links.discard(link)
+        self._links.pop(link, None)
 
     def refuse(self, link: Link, call_id: int, refusal: Refusal) -> None:
         self._context.committer.batch.refuse(link, call_id, refusal)
