@@ -25,6 +25,7 @@ COMMANDS = {
     "admin": "Operate a running system: players, reports, rooms, settings and operators.",
     "loadtest": "Put a running system under load.",
     "chaos": "Kill, freeze and restart the parts of a local system under load, then audit it.",
+    "simulate": "Run the services on virtual time under seeded faults, with no servers.",
 }
 
 

@@ -1,0 +1,1 @@
+"""The services' real code in one process, on virtual time, under faults that a seed decides."""

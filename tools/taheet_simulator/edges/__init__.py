@@ -1,0 +1,1 @@
+"""What stands in for the network, NATS and the database server."""

@@ -1,0 +1,1 @@
+"""Real SQL on SQLite, with the locks, sessions and time-outs of PostgreSQL."""

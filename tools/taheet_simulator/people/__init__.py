@@ -1,0 +1,1 @@
+"""Simulated players and an operator, who use only the public API."""
