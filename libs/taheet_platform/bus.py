@@ -16,11 +16,12 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 from nats.js import api
-from nats.js.errors import NotFoundError
+from nats.js.errors import NotFoundError, ServiceUnavailableError
 
 from taheet_platform import metrics
 from taheet_platform.logs import brief
 from taheet_platform.settings import ServiceSettings
+from taheet_platform.sockets import give_up_on_silence
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,19 @@ STREAM = "TAHEET"
 KEEP_SECONDS = 7 * 24 * 3600
 #: NATS sends a consumer no more than this before it is acknowledged, which bounds the queue behind it.
 MAX_UNACKNOWLEDGED = 1000
-DECLARE_EVERY_SECONDS = 30
+#: Also how long a service that only listens can take to notice that its server is cut off from the others.
+DECLARE_EVERY_SECONDS = 10
+
+
+def access_to_nats(settings: ServiceSettings) -> dict[str, Any]:
+    """The options of `connect` that say where NATS is, and who asks."""
+    return {
+        "servers": [url.strip() for url in settings.nats_url.get_secret_value().split(",")],
+        "user": settings.nats_user or None,
+        "password": settings.nats_password.get_secret_value() or None,
+        "user_credentials": settings.nats_credentials_file or None,
+        "tls": ssl.create_default_context(cafile=settings.nats_ca_file) if settings.nats_ca_file else None,
+    }
 
 
 class Bus:
@@ -113,12 +126,15 @@ class Bus:
                         self._subscribed.clear()
                         await self._client.connect(**options)
                         woken = True
+                    self._give_up_on_silence()
                     await self._declare()
                 except (NatsError, OSError) as error:
                     self._declared = False
                     for subject in self._receivers:
                         metrics.CONSUMER_PENDING.labels(subject).set(math.nan)
                     await self._report(error)
+                    if isinstance(error, TimeoutError | ServiceUnavailableError):
+                        await self._try_another_server()
                     self._stale.set()
                     await asyncio.sleep(1)
                     continue
@@ -134,26 +150,28 @@ class Bus:
                     await self._client.close()
 
     def _options(self) -> dict[str, Any]:
-        settings = self._settings
-
         async def reconnected() -> None:
             self._stale.set()
 
-        return {
-            "servers": [url.strip() for url in settings.nats_url.get_secret_value().split(",")],
+        return access_to_nats(self._settings) | {
             "name": f"taheet-{self._service}",
-            "user": settings.nats_user or None,
-            "password": settings.nats_password.get_secret_value() or None,
-            "user_credentials": settings.nats_credentials_file or None,
-            "tls": ssl.create_default_context(cafile=settings.nats_ca_file)
-            if settings.nats_ca_file
-            else None,
             "max_reconnect_attempts": -1,
             "reconnect_time_wait": 0.5,
             "ping_interval": 10,
             "error_cb": self._report,
             "reconnected_cb": reconnected,
         }
+
+    def _give_up_on_silence(self) -> None:
+        # Pings take 30 s to tell, and closing then waits to send what is left. The socket is not public.
+        writer = getattr(self._client._transport, "_io_writer", None)
+        if self.connected and writer and (opened := writer.get_extra_info("socket")):
+            give_up_on_silence(opened)
+
+    async def _try_another_server(self) -> None:
+        """One that is cut off from its cluster keeps its clients, and can do nothing for them."""
+        if len(self._client.servers) > 1:
+            await self._client.force_reconnect()
 
     async def _report(self, error: Exception) -> None:
         if brief(error) != self._last_error:

@@ -5,6 +5,7 @@ statement has a deadline on this side, and one that passes it condemns the whole
 connection in turn would take minutes.
 """
 
+import asyncio
 import ssl
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
@@ -15,20 +16,58 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from taheet_platform.postgres_url import UnusableDatabase, read_url
+from taheet_platform.sockets import give_up_on_silence
 
 CLOSE_SECONDS = 0.5
 POOLER_PROBES = 4
+#: A host that has not answered after this is still waited for, while the next is tried beside it.
+NEXT_HOST_SECONDS = 0.5
 _DEMOTED = "25006"
+_HOST_IS_AWAY = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+)
+# The server too must give up a client that was cut off, or its session would hold a place for hours.
+_SERVER_GIVES_UP = {
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "2",
+    "tcp_keepalives_count": "5",
+    "tcp_user_timeout": "20000",
+}
 
 
 class _Connection(asyncpg.Connection):  # type: ignore[misc]
+    _committing = False
+
+    async def execute(self, query: str, *args: object, timeout: float | None = None) -> Any:
+        self._committing = query.startswith("COMMIT")
+        return await super().execute(query, *args, timeout=timeout)
+
+    def _cancel_current_command(self, *waiters: object) -> None:
+        """A statement that may be committing is abandoned, and never cancelled.
+
+        Cancelled while it waits for a synchronous standby, a commit becomes visible to everyone though the
+        standby lacks it. Abandoned, it stays hidden, and keeps its locks, until the standby has it.
+        """
+        if self.is_in_transaction() and not self._committing:
+            super()._cancel_current_command(*waiters)
+        else:
+            asyncio.get_running_loop().call_soon(self.terminate)
+
     async def close(self, *, timeout: float | None = None) -> None:
         """A server that has gone silent is not worth a long goodbye."""
         await super().close(timeout=CLOSE_SECONDS)
 
 
+def _discard(attempt: asyncio.Task[Any]) -> None:
+    if not attempt.cancelled() and attempt.exception() is None:
+        attempt.result().terminate()
+
+
 class Connector:
-    """Tries the URL's hosts in turn, starting with the one that last answered."""
+    """Tries the URL's hosts, starting with the one that last answered."""
 
     def __init__(self, url: str, password: str = "", statement_seconds: float = 600) -> None:
         self._url = read_url(url)
@@ -44,7 +83,9 @@ class Connector:
             await self._refuse_shared_sessions(connection)
             # Not as start-up parameters, most of which PgBouncer refuses.
             name = f"{self._url.application_name} {session.get('application_name', '')}".strip()
-            settings = {**session, "application_name": name}
+            # This ends an abandoned statement, and does not apply to a commit's wait for the standby.
+            limit = {"statement_timeout": f"{min(self._statement_seconds + 1, 2_000_000) * 1000:.0f}"}
+            settings = {**_SERVER_GIVES_UP, **limit, **session, "application_name": name}
             await connection.execute(
                 "SELECT set_config(name, value, false) FROM unnest($1::text[], $2::text[]) AS s(name, value)",
                 list(settings),
@@ -57,39 +98,51 @@ class Connector:
 
     async def _open(self, **options: object) -> Any:
         failure: Exception = ConnectionError("the URL names no host")
-        for candidate in list(self._candidates):
-            try:
-                connection = await asyncpg.connect(
-                    candidate,
-                    password=self._password,
-                    timeout=self._url.connect_seconds,
-                    command_timeout=self._statement_seconds,
-                    connection_class=_Connection,
-                    **options,
-                )
-            except ssl.SSLCertVerificationError as error:
-                raise UnusableDatabase(
-                    f"the database's certificate is not trusted ({error.verify_message}): check the host and "
-                    "sslrootcert, which channel_binding=require also needs for a private authority"
-                ) from None
-            except (asyncpg.ClientConfigurationError, ValueError) as error:
-                raise UnusableDatabase(f"the database URL cannot be used: {error}") from None
-            except asyncpg.TargetServerAttributeNotMatched:
-                failure = ConnectionError("no host is what target_session_attrs asks for")
-            except (OSError, asyncpg.CannotConnectNowError) as error:
-                failure = error
-            else:
-                self._candidates.sort(key=lambda other: other != candidate)
-                self._tune(connection)
-                return connection
+        untried, trying = list(self._candidates), dict[asyncio.Task[Any], str]()
+        try:
+            while untried or trying:
+                if untried:
+                    candidate = untried.pop(0)
+                    trying[asyncio.create_task(self._open_at(candidate, options))] = candidate
+                patience = NEXT_HOST_SECONDS if untried else None
+                await asyncio.wait(trying, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                for attempt in [each for each in trying if each.done()]:
+                    candidate = trying.pop(attempt)
+                    try:
+                        connection = attempt.result()
+                    except _HOST_IS_AWAY as error:
+                        failure = error
+                    else:
+                        self._candidates.sort(key=candidate.__ne__)
+                        return connection
+        finally:
+            for attempt in trying:
+                attempt.cancel()
+                attempt.add_done_callback(_discard)
         raise failure
 
-    def _tune(self, connection: Any) -> None:
+    async def _open_at(self, candidate: str, options: Mapping[str, object]) -> Any:
+        try:
+            connection = await asyncpg.connect(
+                candidate,
+                password=self._password,
+                timeout=self._url.connect_seconds,
+                command_timeout=self._statement_seconds,
+                connection_class=_Connection,
+                **options,
+            )
+        except ssl.SSLCertVerificationError as error:
+            raise UnusableDatabase(
+                f"the database's certificate is not trusted ({error.verify_message}): check the host and "
+                "sslrootcert, which channel_binding=require also needs for a private authority"
+            ) from None
+        except (asyncpg.ClientConfigurationError, ValueError) as error:
+            raise UnusableDatabase(f"the database URL cannot be used: {error}") from None
+        except asyncpg.TargetServerAttributeNotMatched:
+            raise ConnectionError("no host is what target_session_attrs asks for") from None
         # asyncpg has no options for these, and no public way to its socket.
-        opened = connection._transport.get_extra_info("socket")
-        if not isinstance(opened.getpeername(), str):
-            for option in self._url.socket_options:
-                opened.setsockopt(*option)
+        give_up_on_silence(connection._transport.get_extra_info("socket"), self._url.socket_limits)
+        return connection
 
     async def _refuse_shared_sessions(self, connection: Any) -> None:
         """A pooler gives its clients process ids of its own. In transaction mode they also share backends."""

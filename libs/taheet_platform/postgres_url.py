@@ -1,9 +1,10 @@
 """A PostgreSQL URL as a provider prints it, read as libpq would. An option that cannot be kept is refused."""
 
-import socket
 import ssl
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from taheet_platform.sockets import GIVE_UP
 
 CONNECT_SECONDS = 5
 
@@ -22,13 +23,6 @@ _ALREADY_SO = {
     "sslcompression": ("0", "1"),
     "sslsni": ("1",),
 }
-#: macOS and Windows lack some of these, and libpq then ignores the option too.
-_TCP_OPTIONS = {
-    "keepalives_idle": "TCP_KEEPIDLE",
-    "keepalives_interval": "TCP_KEEPINTVL",
-    "keepalives_count": "TCP_KEEPCNT",
-    "tcp_user_timeout": "TCP_USER_TIMEOUT",
-}
 
 
 class UnusableDatabase(Exception):
@@ -42,8 +36,8 @@ class PostgresUrl:
     #: For each host.
     connect_seconds: int
     application_name: str
-    #: The arguments of `setsockopt`.
-    socket_options: tuple[tuple[int, int, int], ...]
+    #: See `sockets.GIVE_UP`.
+    socket_limits: dict[str, int]
 
 
 def read_url(url: str) -> PostgresUrl:
@@ -61,7 +55,10 @@ def read_url(url: str) -> PostgresUrl:
     connect_seconds = _number(options, "connect_timeout") or CONNECT_SECONDS
     fallback_name = options.pop("fallback_application_name", "")
     application_name = options.pop("application_name", fallback_name)
-    socket_options = _socket_options(options)
+    socket_limits = {option: _number(options, option, usual) for option, usual in GIVE_UP.items()}
+    if "," in hosts + options.get("host", ""):
+        # libpq would take a standby if it came first, and a service can do nothing with one.
+        options.setdefault("target_session_attrs", "read-write")
     _settle_tls(options)
     for option, value in list(options.items()):
         if value.lower() in _ALREADY_SO.get(option, ()):
@@ -72,7 +69,7 @@ def read_url(url: str) -> PostgresUrl:
             raise UnusableDatabase(f"the database URL has the option {option!r}, which is not supported")
     rest = f"{slash}{name}?{urlencode(options)}".removesuffix("?")
     candidates = tuple(f"postgresql://{login}{at}{host}{rest}" for host in hosts.split(","))
-    return PostgresUrl(candidates, connect_seconds, application_name, socket_options)
+    return PostgresUrl(candidates, connect_seconds, application_name, socket_limits)
 
 
 def _number(options: dict[str, str], option: str, default: int = 0) -> int:
@@ -80,14 +77,6 @@ def _number(options: dict[str, str], option: str, default: int = 0) -> int:
     if not (value.isascii() and value.isdigit() and len(value) < 10):
         raise UnusableDatabase(f"the database URL's option {option} must be a whole number, not {value!r}")
     return int(value)
-
-
-def _socket_options(options: dict[str, str]) -> tuple[tuple[int, int, int], ...]:
-    chosen = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, min(1, _number(options, "keepalives", default=1)))]
-    for option, constant in _TCP_OPTIONS.items():
-        if (value := _number(options, option)) and hasattr(socket, constant):
-            chosen.append((socket.IPPROTO_TCP, getattr(socket, constant), value))
-    return tuple(chosen)
 
 
 def _settle_tls(options: dict[str, str]) -> None:

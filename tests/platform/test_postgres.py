@@ -14,6 +14,7 @@ import pytest
 import sqlalchemy as sa
 from tests.support.authority import Authority
 from tests.support.relay import relay_to
+from tests.support.waiting import eventually
 
 from taheet_economy.service import DEFINITION as ECONOMY
 from taheet_launcher import debian
@@ -82,11 +83,65 @@ async def test_connections_to_a_demoted_primary_are_all_given_up(postgres_url):
         assert [await value(database, "SHOW transaction_read_only") for _ in range(3)] == ["off"] * 3
 
 
-async def test_a_silent_first_host_does_not_use_up_the_time_of_the_second(postgres_url):
+async def test_a_silent_first_host_does_not_keep_a_caller_from_the_second(postgres_url):
     with socket.create_server((LOOPBACK, 0)) as silent:
         url = at(postgres_url, silent.getsockname()[1], urlsplit(postgres_url).port)
-        async with opened(f"{url}?connect_timeout=2&target_session_attrs=read-write") as database:
+        async with opened(f"{url}?connect_timeout=600") as database, asyncio.timeout(30):
             assert await value(database, "SELECT 7") == 7
+
+
+async def test_of_several_hosts_one_that_is_read_only_is_not_taken(postgres_url):
+    port, read_only = urlsplit(postgres_url).port, "options=-c%20default_transaction_read_only%3Don"
+    async with opened(f"{at(postgres_url, port, port)}?{read_only}") as database:
+        with pytest.raises(ConnectionError, match="target_session_attrs"):
+            await database.ping()
+
+
+async def test_both_ends_give_up_a_silent_connection_unless_the_url_says_otherwise(postgres_url):
+    async with opened(postgres_url) as database, database.read() as connection:
+        raw = (await connection.get_raw_connection()).driver_connection._transport.get_extra_info("socket")
+        assert raw.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 5000
+        assert raw.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE) == 3
+        assert await connection.scalar(sa.text("SHOW tcp_user_timeout")) == "20000"
+
+
+@pytest.mark.slow
+async def test_a_commit_that_is_given_up_stays_hidden_until_the_standby_has_it(tmp_path):
+    # Only the writer's sessions wait, for a standby that never comes.
+    with LocalPostgres(tmp_path, {"synchronous_commit": "local"}) as server:
+        url = server.new_database()
+        run_sql(url, "CREATE TABLE public.t (n int)")
+        run_sql(url, "ALTER SYSTEM SET synchronous_standby_names = 'absent'")
+        run_sql(url, "SELECT pg_reload_conf()")
+        waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+        async with (
+            opened(url) as reader,
+            opened(f"{url}?options=-c%20synchronous_commit%3Don", statement_seconds=1) as writer,
+        ):
+
+            async def insert(how):
+                async with how() as connection:
+                    await connection.execute(sa.text("INSERT INTO public.t VALUES (1)"))
+
+            async def rows_are(count):
+                return await value(reader, "SELECT count(*) FROM public.t") == count
+
+            async def all_wait():
+                return await value(reader, waiting) == 4
+
+            await eventually(lambda: value(reader, "SHOW synchronous_standby_names"), "the setting")
+            await asyncio.sleep(0.3)
+            ways = [writer.write, writer.autocommit]
+            cancelled, timed_out = ([asyncio.create_task(insert(how)) for how in ways] for _ in range(2))
+            await eventually(all_wait, "the commits to wait", 10)
+            for task in cancelled:
+                task.cancel()
+            await asyncio.gather(*cancelled, *timed_out, return_exceptions=True)
+            await asyncio.sleep(1.5)  # Past the server's own limit on a statement.
+            assert await rows_are(0)
+            await asyncio.to_thread(run_sql, url, "ALTER SYSTEM RESET synchronous_standby_names")
+            await value(reader, "SELECT pg_reload_conf()")
+            await eventually(lambda: rows_are(4), "the commits to end")
 
 
 async def test_libpqs_usual_options_take_effect(postgres_url):
