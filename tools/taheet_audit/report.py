@@ -7,6 +7,7 @@ LISTED_FOR_EACH_CHECK = 50
 
 
 class Check(StrEnum):
+    ANNOUNCED = "announced"
     LEDGER_SUM = "ledger_sum"
     BALANCE = "balance"
     GRANT = "grant"
@@ -48,6 +49,8 @@ class Report:
     tournaments: int = 0
     parked_events: int = 0
     operator_actions: int = 0
+    #: Results on NATS that were looked for in the table database.
+    announced_results: int = 0
     #: The stores that only the checks of the operators' log and of tournaments need, and why each is unread.
     unread: dict[str, str] = field(default_factory=dict)
 

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from sqlalchemy.exc import SQLAlchemyError
 
+from taheet_audit.announcements import check_announcements
 from taheet_audit.audit import GRACE_SECONDS, audit
 from taheet_audit.report import Report
 from taheet_cli.command import fail, new_app
@@ -35,6 +36,10 @@ def main(
             "With neither option, TAHEET_DATABASE_URL."
         ),
     ] = None,
+    nats_url: Annotated[
+        str | None,
+        typer.Option(help="Also look for each result that NATS holds, which finds what a failover has lost."),
+    ] = None,
     grace_seconds: Annotated[
         float, typer.Option(min=0, help="Unfinished work younger than this is in flight, not a finding.")
     ] = GRACE_SECONDS,
@@ -50,14 +55,15 @@ def main(
         shared = running.database_url
     if shared and not shared.startswith("postgres"):
         fail("the database URL must start with postgresql://; for SQLite, give --data", CANNOT_AUDIT)
+
+    def url_of(service: str) -> str:
+        return data_folder.database_url(folder, service, shared)
+
+    password = os.environ.get("TAHEET_DATABASE_PASSWORD", "")
     try:
-        report = asyncio.run(
-            audit(
-                lambda service: data_folder.database_url(folder, service, shared),
-                grace_seconds=grace_seconds,
-                password=os.environ.get("TAHEET_DATABASE_PASSWORD", ""),
-            )
-        )
+        report = asyncio.run(audit(url_of, grace_seconds=grace_seconds, password=password))
+        if nats_url:
+            asyncio.run(check_announcements(nats_url, url_of("table"), password, report))
     except UnusableDatabase as error:
         fail(f"{error}{'' if shared or data else '. Give --data or --database-url'}", CANNOT_AUDIT)
     except (SQLAlchemyError, OSError) as error:
@@ -75,6 +81,7 @@ def _describe(report: Report) -> str:
         f"Open rooms        {report.open_rooms:,}",
         f"Parked events     {report.parked_events:,}",
         f"Operator actions  {report.operator_actions:,}",
+        *([f"Announced results {report.announced_results:,}"] if report.announced_results else []),
         *(f"Not checked       operators' changes: {cause}" for cause in report.unread.values()),
         f"In flight         {report.in_flight:,} (unfinished, and younger than {report.grace_seconds:g} s)",
         "",
