@@ -45,6 +45,10 @@ class Friends:
         """To the Lounge that the player is in."""
         await self._channel.call(pb.InviteFriendRequest(player_id=player_id), pb.InviteFriendResponse)
 
+    async def invite_to_tournament(self, player_id: str, tournament_id: str) -> None:
+        request = pb.InviteToTournamentRequest(player_id=player_id, tournament_id=tournament_id)
+        await self._channel.call(request, pb.InviteToTournamentResponse)
+
     async def challenge(
         self,
         player_id: str,

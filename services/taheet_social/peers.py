@@ -21,6 +21,8 @@ from taheet_proto.matchmaking.v1.lounge_pb2 import CreateLoungeRequest, Lounge, 
 from taheet_proto.matchmaking.v1.lounge_pb2_grpc import LoungeServiceStub
 from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest, GetStatusResponse
 from taheet_proto.matchmaking.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from taheet_proto.matchmaking.v1.tournament_pb2 import GetTournamentRequest, Tournament
+from taheet_proto.matchmaking.v1.tournament_pb2_grpc import TournamentServiceStub
 from taheet_proto.ranking.v1.internal_pb2 import GetRatingsRequest, PlayerRating
 from taheet_proto.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
 from taheet_proto.table.v1.history_pb2 import ListMatchesRequest
@@ -89,6 +91,7 @@ class Matchmaking:
         self._call = peer.call
         self._matchmaking = MatchmakingServiceStub(peer.channel)
         self._lounges = LoungeServiceStub(peer.channel)
+        self._tournaments = TournamentServiceStub(peer.channel)
 
     async def status_of(self, player_id: str) -> GetStatusResponse:
         request, player = GetStatusRequest(passive=True), Caller(player_id=player_id)
@@ -97,6 +100,10 @@ class Matchmaking:
     async def create_lounge(self, host: Caller, lounge_id: str, settings: LoungeSettings) -> Lounge:
         request = CreateLoungeRequest(lounge_id=lounge_id, settings=settings)
         return (await self._call(self._lounges.CreateLounge, request, caller=host)).lounge
+
+    async def tournament(self, viewer: Caller, tournament_id: str) -> Tournament:
+        request = GetTournamentRequest(tournament_id=tournament_id)
+        return (await self._call(self._tournaments.GetTournament, request, caller=viewer)).tournament
 
 
 class PastPlay:

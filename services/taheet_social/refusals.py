@@ -16,5 +16,6 @@ class Reason(refusals.Reason):
     NOT_FRIENDS = Status.FAILED_PRECONDITION, "This player is not your friend."
     NO_SEAT_TO_OFFER = Status.FAILED_PRECONDITION, "You are not in an open Lounge with a free seat."
     CANNOT_WATCH = Status.FAILED_PRECONDITION, "Your friend is not in a match that you may watch."
+    TOURNAMENT_CLOSED = Status.FAILED_PRECONDITION, "The tournament has started, or is over."
     PUSH_OFF = Status.FAILED_PRECONDITION, "Push is turned off here."
     PUSH_SERVICE_NOT_ALLOWED = Status.INVALID_ARGUMENT, "This browser's push service is not allowed here."

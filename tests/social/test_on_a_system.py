@@ -5,11 +5,12 @@ import json
 
 import pytest
 import sqlalchemy as sa
-from tests.e2e.party import next_update, reason_of
+from tests.e2e.party import Party, next_update, reason_of
 from tests.social.receiver import Receiver
 from tests.social.world import befriend, inbox, lists, replica
 from tests.support.waiting import eventually
 
+from taheet_audit.audit import audit
 from taheet_client import new_id
 from taheet_launcher.ports import free_port
 from taheet_platform.clock import now_ms
@@ -319,6 +320,38 @@ async def test_a_subscription_ends_with_a_sign_out_or_a_ban_and_passes_to_the_ne
     assert await tables_naming(world, browsers[2].endpoint) == set()
 
 
+async def test_a_tournament_is_offered_to_a_friend_and_tells_them_that_it_starts_or_is_off(people, receiver):
+    layla, sami = await people.friends()
+    shunned = await people.guest()
+    browser = await subscribed(sami, receiver, kinds=["invitations", "tournaments"])
+    await befriend(sami, shunned)
+    await layla.safety.block(shunned.player_id)
+    # Its check-in opens ten minutes before the start.
+    hosted = await layla.tournaments.host("Her own words", starts_at_ms=now_ms() + 604_000)
+    key = hosted.tournament_id
+    for _ in range(2):
+        await layla.friends.invite_to_tournament(sami.player_id, key)
+    (invitation,) = await inbox(sami, "tournament_invitation")
+    await sami.tournaments.enter((await sami.tournaments.get(code=invitation.tournament.code)).tournament_id)
+    assert invitation.expires_at_ms == hosted.starts_at_ms and "words" not in str(invitation)
+    assert (await browser.push("tournament_invitation"))[
+        "url"
+    ] == f"/tournament/{hosted.code.replace(' ', '')}"
+    await sami.friends.invite_to_tournament(shunned.player_id, key)
+    assert await inbox(shunned, "tournament_invitation") == []
+    assert await reason_of(layla.friends.invite_to_tournament(shunned.player_id, key)) == "NOT_FRIENDS"
+    assert (
+        await reason_of(layla.friends.invite_to_tournament(sami.player_id, new_id()))
+        == "TOURNAMENT_NOT_FOUND"
+    )
+
+    await browser.push("tournament_starting")
+    await layla.tournaments.cancel(key)
+    await browser.push("tournament_cancelled")
+    assert browser.kinds == ["tournament_invitation", "tournament_starting", "tournament_cancelled"]
+    assert await reason_of(layla.friends.invite_to_tournament(sami.player_id, key)) == "TOURNAMENT_CLOSED"
+
+
 async def test_support_and_the_export_show_it_all_and_erasure_leaves_only_the_id(people, receiver, world):
     layla, sami = await people.friends()
     asked, operator, player_id = await people.guest(), await people.operator(), layla.player_id
@@ -345,6 +378,8 @@ async def test_support_and_the_export_show_it_all_and_erasure_leaves_only_the_id
     await left_only_in(world, player_id, "players")
     await eventually(lambda: not any(each.activity for each in his.friends.values()))
     assert await lists(sami) == await lists(asked) == NOBODY
+    report = await audit(world.database_of)
+    assert (report.findings, report.unread) == ([], {})
 
 
 @pytest.mark.long
@@ -367,6 +402,33 @@ async def test_the_players_of_a_dead_or_frozen_gateway_go_offline_and_come_back_
         await his.shows(nour, ACTIVITY_ONLINE)
     await his.shows(nour, ACTIVITY_UNSPECIFIED)
     assert his.of(layla).activity == ACTIVITY_ONLINE
+
+
+@pytest.mark.long
+async def test_a_tournaments_match_and_result_are_told_once_though_social_is_killed(people, receiver, world):
+    four = await people.guests(4)
+    host, fan, browser = four[0], await people.far_guest(), await subscribed(four[0], receiver)
+    await befriend(host, fan)
+    await people.screen(host, background=True)
+    key = (await host.tournaments.host(speed="relaxed")).tournament_id
+    for each in four[1:]:
+        await each.tournaments.enter(key)
+    await host.tournaments.start(key)
+    room_id = (await browser.push("match_starting"))["url"].removeprefix("/room/")
+    assert (await (await people.screen(fan)).shows(host, ACTIVITY_PLAYING)).watchable
+    assert await fan.friends.room_to_watch(host.player_id) == room_id
+    tables = sorted([await people.table(each, room_id) for each in four], key=lambda it: it.state.seat)
+    party = Party(None, four, tables)
+    await party.settle(0)
+    with world.down("social"):
+        await party.finish()
+    await asyncio.to_thread(world.wait_ready)
+    await browser.push("tournament_result")
+    places = [it.tournament.place for each in four for it in await inbox(each, "tournament_result")]
+    assert sorted(places) == [1, 2, 3, 4]
+    assert [it.tournament.room_id for it in await inbox(host, "tournament_match")] == [room_id]
+    assert [kind for kind in browser.kinds if kind != "turn"][-2:] == ["match_starting", "tournament_result"]
+    assert browser.kinds.count("match_starting") == 1
 
 
 @pytest.mark.long

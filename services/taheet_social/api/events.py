@@ -1,13 +1,18 @@
 """The facts that social follows: removed accounts, blocks, reports, results and tournaments' news."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from taheet_platform.feeds import follow_accounts, follow_results
+from taheet_platform.feeds import ACCOUNTS_SLOWER, follow_accounts, follow_results
+from taheet_platform.followers import Follower, Listed, Page
 from taheet_platform.ids import checked_id
+from taheet_platform.parking import Applier
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
 from taheet_proto.accounts.v1.events_pb2 import BlocksChanged, PlayerRemoved, ReportResolved
 from taheet_proto.social.v1 import inbox_pb2 as pb
+from taheet_proto.social.v1.news_pb2 import ListTournamentNewsRequest, TournamentNews
+from taheet_proto.social.v1.news_pb2_grpc import TournamentNewsServiceStub
 from taheet_social.erasure import erase
 from taheet_social.friends.friendships import Friendships
 from taheet_social.friends.records import Records
@@ -15,6 +20,9 @@ from taheet_social.inbox import Addressed, Inbox, new_notification
 from taheet_social.peers import Accounts
 from taheet_social.push.subscriptions import Subscriptions
 from taheet_social.storage.store import Store
+from taheet_social.tournament_news import deliver_news
+
+TOURNAMENT_NEWS = "taheet.tournament.news.v1"
 
 
 def follow_events(
@@ -53,3 +61,18 @@ def follow_events(
 
     follow_accounts(service, remove, block=heed_blocks, resolve=tell_reporters)
     follow_results(service, records.count, lazily=True)
+    _follow_tournaments(service, store, inbox)
+
+
+def _follow_tournaments(service: Service[ServiceSettings], store: Store, inbox: Inbox) -> None:
+    matchmaking = service.peer("matchmaking")
+    list_news = TournamentNewsServiceStub(matchmaking.channel).ListTournamentNews
+
+    async def read_after(number: int) -> Page:
+        page = await matchmaking.call(list_news, ListTournamentNewsRequest(cursor=str(number or "")))
+        facts = [Listed(TOURNAMENT_NEWS, it.news_id, it.at_ms, it.SerializeToString()) for it in page.news]
+        return Page(facts, int(page.cursor or 0))
+
+    applier = Applier(service, TOURNAMENT_NEWS, TournamentNews, partial(deliver_news, store, inbox))
+    seconds = service.settings.catch_up_seconds * ACCOUNTS_SLOWER
+    Follower(service, TOURNAMENT_NEWS, seconds, read_after, {TOURNAMENT_NEWS: applier})

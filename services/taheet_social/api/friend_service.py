@@ -122,6 +122,16 @@ class FriendHandlers:
         await self.invitations.invite(caller.player_id, checked_id("player_id", request.player_id))
         return pb.InviteFriendResponse()
 
+    async def invite_to_tournament(
+        self, request: pb.InviteToTournamentRequest, caller: Caller
+    ) -> pb.InviteToTournamentResponse:
+        await self.invitations.invite_to_tournament(
+            caller,
+            checked_id("player_id", request.player_id),
+            checked_id("tournament_id", request.tournament_id),
+        )
+        return pb.InviteToTournamentResponse()
+
     async def challenge_friend(
         self, request: pb.ChallengeFriendRequest, caller: Caller
     ) -> pb.ChallengeFriendResponse:

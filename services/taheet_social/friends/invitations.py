@@ -4,17 +4,18 @@ from taheet_platform.buckets import Buckets
 from taheet_platform.refusals import Refusal
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.game.v1.game_pb2 import ROOM_KIND_LOUNGE
+from taheet_proto.matchmaking.v1 import tournament_pb2
 from taheet_proto.matchmaking.v1.lounge_pb2 import LOUNGE_STATE_OPEN, Lounge, LoungeSettings
 from taheet_proto.social.v1 import inbox_pb2 as pb
 from taheet_social.friends.friendships import Friendships
 from taheet_social.friends.presence import Presences
-from taheet_social.inbox import Addressed, Inbox, new_notification
-from taheet_social.peers import Matchmaking
+from taheet_social.inbox import KEEP_MS, Addressed, Inbox, new_notification
+from taheet_social.peers import Matchmaking, apart
 from taheet_social.refusals import Reason
 from taheet_social.storage.schema import FRIENDS, NOTIFICATIONS
 from taheet_social.storage.store import Store
 
-KEEP_MS = 30 * 60_000
+LOUNGE_KEEP_MS = 30 * 60_000
 AGAIN_AFTER_MS = 60_000
 TO_A_LOUNGE = (pb.NOTIFICATION_KIND_LOUNGE_INVITATION, pb.NOTIFICATION_KIND_DUEL_CHALLENGE)
 
@@ -49,8 +50,28 @@ class Invitations:
             raise Refusal(Reason.NO_SEAT_TO_OFFER)
         self._pace(player_id, friend_id)
         # Its sender must not learn of a block between the host and the friend either.
-        if (lounge.host_id, friend_id) not in blocks and (friend_id, lounge.host_id) not in blocks:
+        if not apart(blocks, lounge.host_id, friend_id):
             await self._offer(pb.NOTIFICATION_KIND_LOUNGE_INVITATION, player_id, friend_id, lounge)
+
+    async def invite_to_tournament(self, sender: Caller, friend_id: str, tournament_id: str) -> None:
+        player_id, tournament = sender.player_id, await self._matchmaking.tournament(sender, tournament_id)
+        blocks = await self._friendships.require_friend(
+            player_id, friend_id, [tournament.host_id or player_id]
+        )
+        now_ms = self._store.clock.now_ms()
+        if (keep_ms := _entries_close_at_ms(tournament) - now_ms) <= 0:
+            raise Refusal(Reason.TOURNAMENT_CLOSED)
+        self._pace(player_id, friend_id)
+        if friend_id == tournament.host_id or apart(blocks, tournament.host_id, friend_id):
+            return
+        kind, keep_ms = pb.NOTIFICATION_KIND_TOURNAMENT_INVITATION, min(keep_ms, KEEP_MS)
+        invitation = new_notification(kind, tournament_id, now_ms, sender_id=player_id, keep_ms=keep_ms)
+        details, settings = invitation.tournament, tournament.settings
+        details.tournament_id, details.code = tournament_id, tournament.code
+        details.starts_at_ms = tournament.starts_at_ms
+        if not tournament.host_id:
+            details.english_name, details.arabic_name = settings.title, settings.title_ar or settings.title
+        await self._send(friend_id, invitation)
 
     async def challenge(self, host: Caller, friend_id: str, lounge_id: str, asked: LoungeSettings) -> Lounge:
         await self._friendships.require_friend(host.player_id, friend_id)
@@ -71,7 +92,7 @@ class Invitations:
                     about = f"{notification_id} {invitation.created_at_ms}"
                     kind = pb.NOTIFICATION_KIND_INVITATION_DECLINED
                     answer = new_notification(
-                        kind, about, change.now_ms, sender_id=player_id, keep_ms=KEEP_MS
+                        kind, about, change.now_ms, sender_id=player_id, keep_ms=LOUNGE_KEEP_MS
                     )
                     answer.lounge.lounge_id = invitation.lounge.lounge_id
                     await self._inbox.deliver(change, [Addressed(invitation.sender.player_id, answer)])
@@ -98,7 +119,7 @@ class Invitations:
         self, kind: pb.NotificationKind.ValueType, player_id: str, friend_id: str, lounge: Lounge
     ) -> None:
         about, now_ms = f"{lounge.lounge_id} {lounge.code}", self._store.clock.now_ms()
-        invitation = new_notification(kind, about, now_ms, sender_id=player_id, keep_ms=KEEP_MS)
+        invitation = new_notification(kind, about, now_ms, sender_id=player_id, keep_ms=LOUNGE_KEEP_MS)
         details, settings = invitation.lounge, lounge.settings
         details.lounge_id, details.code = lounge.lounge_id, lounge.code
         details.stake, details.stages = settings.stake, settings.stages
@@ -121,3 +142,14 @@ class Invitations:
                     _ROW.kind.in_(TO_A_LOUNGE),
                     _ROW.notification_id != invitation.notification_id,
                 )
+
+
+def _entries_close_at_ms(tournament: tournament_pb2.Tournament) -> int:
+    arena = tournament.settings.format == tournament_pb2.TOURNAMENT_FORMAT_ARENA
+    if tournament.state == tournament_pb2.TOURNAMENT_STATE_RUNNING:
+        return tournament.ends_at_ms if arena else 0
+    if tournament.state > tournament_pb2.TOURNAMENT_STATE_RUNNING:
+        return 0
+    if not tournament.starts_at_ms:
+        return tournament.ends_at_ms
+    return tournament.starts_at_ms + (tournament.settings.arena_minutes * 60_000 if arena else 0)

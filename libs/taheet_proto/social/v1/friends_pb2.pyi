@@ -56,6 +56,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """INVALID_ARGUMENT: the endpoint is not at a push service on the operators' list."""
     REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 13
     """NOT_FOUND: no such player, or they are banned or deleted."""
+    REASON_TOURNAMENT_CLOSED: _Reason.ValueType  # 14
+    """FAILED_PRECONDITION: the tournament takes no more entries."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """The refusals of this package."""
@@ -88,6 +90,8 @@ REASON_PUSH_SERVICE_NOT_ALLOWED: Reason.ValueType  # 12
 """INVALID_ARGUMENT: the endpoint is not at a push service on the operators' list."""
 REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 13
 """NOT_FOUND: no such player, or they are banned or deleted."""
+REASON_TOURNAMENT_CLOSED: Reason.ValueType  # 14
+"""FAILED_PRECONDITION: the tournament takes no more entries."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _Activity:
@@ -261,7 +265,7 @@ Global___ListFriendsRequest: _TypeAlias = ListFriendsRequest  # noqa: Y015
 
 @_typing.final
 class ListFriendsResponse(_message.Message):
-    """The lists, each newest first. A banned player is left out until the ban ends."""
+    """The lists, each newest first. A banned friend is left out until the ban ends."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -633,7 +637,7 @@ class InviteFriendRequest(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """A friend. A repeat while they still have the invitation changes nothing."""
+    """A friend. A repeat within a minute changes nothing."""
     def __init__(
         self,
         *,
@@ -663,6 +667,49 @@ class InviteFriendResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___InviteFriendResponse: _TypeAlias = InviteFriendResponse  # noqa: Y015
+
+@_typing.final
+class InviteToTournamentRequest(_message.Message):
+    """Whom to invite, and to which tournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """A friend. A repeat within a minute changes nothing."""
+    tournament_id: _builtins.str
+    """The tournament."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InviteToTournamentRequest: _TypeAlias = InviteToTournamentRequest  # noqa: Y015
+
+@_typing.final
+class InviteToTournamentResponse(_message.Message):
+    """The invitation is sent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InviteToTournamentResponse: _TypeAlias = InviteToTournamentResponse  # noqa: Y015
 
 @_typing.final
 class ChallengeFriendRequest(_message.Message):

@@ -81,6 +81,11 @@ class FriendServiceStub:
                 request_serializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendRequest.SerializeToString,
                 response_deserializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendResponse.FromString,
                 _registered_method=True)
+        self.InviteToTournament = channel.unary_unary(
+                '/taheet.social.v1.FriendService/InviteToTournament',
+                request_serializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentRequest.SerializeToString,
+                response_deserializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentResponse.FromString,
+                _registered_method=True)
         self.ChallengeFriend = channel.unary_unary(
                 '/taheet.social.v1.FriendService/ChallengeFriend',
                 request_serializer=taheet_dot_social_dot_v1_dot_friends__pb2.ChallengeFriendRequest.SerializeToString,
@@ -173,6 +178,14 @@ class FriendServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def InviteToTournament(self, request, context):
+        """Invites a friend to a tournament that the caller can see and that still takes entries. The invitation holds a
+        private one's code, until entries close. It can also give any refusal of `GetTournament`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ChallengeFriend(self, request, context):
         """Opens a private Lounge of two seats with the caller as its host, and invites a friend to it. It can also give
         any refusal of `CreateLounge`. Watch the Lounge next, and start it when the friend has joined.
@@ -182,7 +195,7 @@ class FriendServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeclineInvitation(self, request, context):
-        """Says no to an invitation or a challenge. It leaves the inbox, and its sender is told.
+        """Says no to an invitation or a challenge. It leaves the inbox. If it was to a Lounge, its sender is told.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -250,6 +263,11 @@ def add_FriendServiceServicer_to_server(servicer, server):
                     servicer.InviteFriend,
                     request_deserializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendRequest.FromString,
                     response_serializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendResponse.SerializeToString,
+            ),
+            'InviteToTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.InviteToTournament,
+                    request_deserializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentRequest.FromString,
+                    response_serializer=taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentResponse.SerializeToString,
             ),
             'ChallengeFriend': grpc.unary_unary_rpc_method_handler(
                     servicer.ChallengeFriend,
@@ -517,6 +535,33 @@ class FriendService:
             '/taheet.social.v1.FriendService/InviteFriend',
             taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendRequest.SerializeToString,
             taheet_dot_social_dot_v1_dot_friends__pb2.InviteFriendResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InviteToTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taheet.social.v1.FriendService/InviteToTournament',
+            taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentRequest.SerializeToString,
+            taheet_dot_social_dot_v1_dot_friends__pb2.InviteToTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -40,12 +40,16 @@ class FriendServiceStub:
     """
     InviteFriend: _aio.UnaryUnaryMultiCallable[_friends_pb2.InviteFriendRequest, _friends_pb2.InviteFriendResponse]
     """Invites a friend to the open Lounge that the caller is in. The invitation holds its code, for 30 minutes."""
+    InviteToTournament: _aio.UnaryUnaryMultiCallable[_friends_pb2.InviteToTournamentRequest, _friends_pb2.InviteToTournamentResponse]
+    """Invites a friend to a tournament that the caller can see and that still takes entries. The invitation holds a
+    private one's code, until entries close. It can also give any refusal of `GetTournament`.
+    """
     ChallengeFriend: _aio.UnaryUnaryMultiCallable[_friends_pb2.ChallengeFriendRequest, _friends_pb2.ChallengeFriendResponse]
     """Opens a private Lounge of two seats with the caller as its host, and invites a friend to it. It can also give
     any refusal of `CreateLounge`. Watch the Lounge next, and start it when the friend has joined.
     """
     DeclineInvitation: _aio.UnaryUnaryMultiCallable[_friends_pb2.DeclineInvitationRequest, _friends_pb2.DeclineInvitationResponse]
-    """Says no to an invitation or a challenge. It leaves the inbox, and its sender is told."""
+    """Says no to an invitation or a challenge. It leaves the inbox. If it was to a Lounge, its sender is told."""
     WatchFriend: _aio.UnaryUnaryMultiCallable[_friends_pb2.WatchFriendRequest, _friends_pb2.WatchFriendResponse]
     """Gives the room in which a friend plays, if it allows spectators, or refuses with CANNOT_WATCH. It never gives
     the Lounge's code.
@@ -135,6 +139,16 @@ class FriendServiceServicer(metaclass=_abc_1.ABCMeta):
         """Invites a friend to the open Lounge that the caller is in. The invitation holds its code, for 30 minutes."""
 
     @_abc_1.abstractmethod
+    def InviteToTournament(
+        self,
+        request: _friends_pb2.InviteToTournamentRequest,
+        context: _aio.ServicerContext[_friends_pb2.InviteToTournamentRequest, _abc.Awaitable[_friends_pb2.InviteToTournamentResponse]],
+    ) -> _abc.Awaitable[_friends_pb2.InviteToTournamentResponse]:
+        """Invites a friend to a tournament that the caller can see and that still takes entries. The invitation holds a
+        private one's code, until entries close. It can also give any refusal of `GetTournament`.
+        """
+
+    @_abc_1.abstractmethod
     def ChallengeFriend(
         self,
         request: _friends_pb2.ChallengeFriendRequest,
@@ -150,7 +164,7 @@ class FriendServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _friends_pb2.DeclineInvitationRequest,
         context: _aio.ServicerContext[_friends_pb2.DeclineInvitationRequest, _abc.Awaitable[_friends_pb2.DeclineInvitationResponse]],
     ) -> _abc.Awaitable[_friends_pb2.DeclineInvitationResponse]:
-        """Says no to an invitation or a challenge. It leaves the inbox, and its sender is told."""
+        """Says no to an invitation or a challenge. It leaves the inbox. If it was to a Lounge, its sender is told."""
 
     @_abc_1.abstractmethod
     def WatchFriend(

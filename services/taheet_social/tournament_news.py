@@ -1,0 +1,46 @@
+"""Putting what matchmaking tells of tournaments into their players' inboxes."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from taheet_platform.ids import checked_id
+from taheet_proto.social.v1 import inbox_pb2 as pb
+from taheet_proto.social.v1.news_pb2 import TournamentNews
+from taheet_social.inbox import KEEP_MS, Addressed, Inbox, new_notification
+from taheet_social.storage.schema import NOTIFICATIONS
+from taheet_social.storage.store import BATCH, Store
+
+#: These call a player to the table, and mean nothing for long.
+SHORT_LIVES_MS = {
+    pb.NOTIFICATION_KIND_TOURNAMENT_STARTING: 3 * 3_600_000,
+    pb.NOTIFICATION_KIND_TOURNAMENT_MATCH: 3_600_000,
+}
+
+_ROW, _LATER = NOTIFICATIONS.c, NOTIFICATIONS.alias().c
+_SUPERSEDED = (_ROW.kind == pb.NOTIFICATION_KIND_TOURNAMENT_MATCH) & sa.exists().where(
+    _LATER.player_id == _ROW.player_id, _LATER.kind == _ROW.kind, _LATER.created_at_ms > _ROW.created_at_ms
+)
+
+
+async def deliver_news(store: Store, inbox: Inbox, news: Sequence[TournamentNews]) -> None:
+    now_ms = store.clock.now_ms()
+    letters = [letter for each in news for letter in _letters(each)]
+    letters = [each for each in letters if each.notification.expires_at_ms > now_ms]
+    for start in range(0, len(letters), BATCH):
+        some = letters[start : start + BATCH]
+        async with store.changing((each.player_id for each in some), add=True) as change:
+            if await inbox.deliver(change, some):
+                await inbox.withdraw(change, _ROW.player_id.in_(change.players), _SUPERSEDED)
+
+
+def _letters(news: TournamentNews) -> list[Addressed]:
+    letters = []
+    for recipient in news.recipients:
+        keep_ms = SHORT_LIVES_MS.get(news.kind, KEEP_MS)
+        notification = new_notification(news.kind, news.news_id, news.at_ms, keep_ms=keep_ms)
+        own = pb.TournamentDetails(room_id=recipient.room_id, place=recipient.place, prize=recipient.prize)
+        notification.tournament.CopyFrom(news.tournament)
+        notification.tournament.MergeFrom(own)
+        letters.append(Addressed(checked_id("player_id", recipient.player_id), notification))
+    return letters
