@@ -17,6 +17,7 @@ from taheet_audit.audit import audit
 from taheet_economy.ledger import Grant
 from taheet_launcher import data_folder
 from taheet_matchmaking.service import DEFINITION as MATCHMAKING
+from taheet_social.service import DEFINITION as SOCIAL
 
 pytestmark = pytest.mark.slow
 
@@ -44,8 +45,9 @@ async def test_changes_that_the_log_lacks_and_changes_to_the_log_are_found(tmp_p
 
     async with AsyncExitStack() as stack:
         world = await stack.enter_async_context(empty_world(url_of))
-        assert list((await audit(url_of)).unread) == ["matchmaking", "accounts"]
+        assert list((await audit(url_of)).unread) == ["matchmaking", "accounts", "social"]
         await stack.enter_async_context(migrated(MATCHMAKING, url_of("matchmaking")))
+        await stack.enter_async_context(migrated(SOCIAL, url_of("social")))
         accounts = await stack.enter_async_context(migrated(ACCOUNTS, url_of("accounts")))
         clock = SimpleNamespace(now_ms=lambda: world.at_ms)
         log = ActionLog(Store(accounts, clock, Random(0), pytest.fail, pytest.fail, pytest.fail))

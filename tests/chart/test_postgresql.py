@@ -1,5 +1,6 @@
 """roles.sql, backup.sh and restore.sh as on a managed PostgreSQL, where nobody is a superuser."""
 
+import asyncio
 import os
 from contextlib import contextmanager
 from subprocess import PIPE, Popen
@@ -9,8 +10,12 @@ from tests.chart.programs import postgres_programs, run
 from tests.chart.rendering import CHART
 from tests.chart.stores import STORING, address
 
+from taheet_audit.friends import check_friends
+from taheet_audit.report import Report
+from taheet_audit.stores import snapshot_of
 from taheet_launcher.postgres import LocalPostgres, run_sql
 from taheet_launcher.services import taheet_command
+from taheet_social.service import DEFINITION as SOCIAL
 
 pytestmark = pytest.mark.slow
 
@@ -133,11 +138,19 @@ def test_a_restore_drops_data_only_when_told_to_from_a_whole_dump_with_the_servi
     assert "does not exist" in server.sql("accounts", "SELECT * FROM added_later", check=False).stderr
 
 
+async def audit_social(server):
+    url = server.url.replace("//", "//taheet_auditor@")
+    async with snapshot_of(SOCIAL, url, PASSWORDS["AUDITOR_PASSWORD"]) as social:
+        await check_friends(social, report := Report(0, 0))
+    assert report.ok
+
+
 def start_social(server, role):
     """Migrates, and says in which schemas its tables are and how many players they hold."""
     url = server.url.replace("//", f"//taheet_{role}@")
     login = {"TAHEET_DATABASE_URL": url, "TAHEET_DATABASE_PASSWORD": server.environment(role)["PGPASSWORD"]}
     run(*taheet_command(), "migrate", "social", environment=login)
+    asyncio.run(audit_social(server))
     schemas = server.sql("auditor", "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename ~ '^social_'")
     (schema,) = schemas.stdout.split()
     return schema, int(server.sql("auditor", f"SELECT count(*) FROM {schema}.social_players").stdout)

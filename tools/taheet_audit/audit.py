@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_accounts.service import DEFINITION as ACCOUNTS
+from taheet_audit.friends import check_friends
 from taheet_audit.ledger import check_ledger
 from taheet_audit.operator_log import check_operator_log
 from taheet_audit.ratings import check_ratings
@@ -24,8 +26,9 @@ from taheet_economy.service import DEFINITION as ECONOMY
 from taheet_matchmaking.service import DEFINITION as MATCHMAKING
 from taheet_platform.clock import now_ms
 from taheet_platform.database import UnusableDatabase
-from taheet_platform.event_tables import PARKED_EVENTS
+from taheet_platform.event_tables import PARKED_EVENTS, table_of
 from taheet_ranking.service import DEFINITION as RANKING
+from taheet_social.service import DEFINITION as SOCIAL
 from taheet_table.service import DEFINITION as TABLE
 
 # Twice the time that economy, by default, lets a hold wait for its room.
@@ -68,11 +71,20 @@ async def audit(
             await results.check(rooms)
         await check_escrows_without_a_room(economy, table, report)
         await results.finish(table)
-        for follower in (economy, ranking):
-            report.parked_events += (
-                await follower.scalar(select(func.count()).select_from(PARKED_EVENTS)) or 0
-            )
+        for name in (ECONOMY.name, RANKING.name):
+            await _count_parked(stores[name], name, report)
+    try:
+        async with snapshot_of(SOCIAL, url_of(SOCIAL.name), password) as social:
+            await check_friends(social, report)
+            await _count_parked(social, SOCIAL.name, report)
+    except UnusableDatabase as error:
+        report.unread[SOCIAL.name] = str(error)
     return report
+
+
+async def _count_parked(store: AsyncConnection, service: str, report: Report) -> None:
+    counting = select(func.count()).select_from(table_of(service, PARKED_EVENTS))
+    report.parked_events += await store.scalar(counting) or 0
 
 
 def _count(room: Room, report: Report) -> None:

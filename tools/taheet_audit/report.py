@@ -22,6 +22,7 @@ class Check(StrEnum):
     PRACTICE_TRACE = "practice_trace"
     REPLAY = "replay"
     OPERATOR_LOG = "operator_log"
+    FRIENDS = "friends"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Report:
     operator_actions: int = 0
     #: Results on NATS that were looked for in the table database.
     announced_results: int = 0
-    #: The stores that only the checks of the operators' log and of tournaments need, and why each is unread.
+    #: The stores that only some checks need, and why each could not be read.
     unread: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import text
+from sqlalchemy import inspect, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_platform.database import Database, UnusableDatabase
@@ -43,5 +43,5 @@ async def snapshot_of(
         await connection.execute(
             text("SET TRANSACTION READ ONLY" if database.is_postgres else "PRAGMA query_only = ON")
         )
-        await connection.execute(text("SELECT count(*) FROM alembic_version"))
+        await connection.run_sync(lambda sync: inspect(sync).get_table_names())
         yield connection

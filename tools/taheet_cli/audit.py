@@ -21,6 +21,11 @@ from taheet_platform.logs import brief
 app = new_app()
 
 CANNOT_AUDIT = 2
+_NEEDED_FOR = {
+    "accounts": "operators' changes",
+    "matchmaking": "operators' changes and tournaments",
+    "social": "friends",
+}
 
 
 @app.command()
@@ -82,7 +87,7 @@ def _describe(report: Report) -> str:
         f"Parked events     {report.parked_events:,}",
         f"Operator actions  {report.operator_actions:,}",
         *([f"Announced results {report.announced_results:,}"] if report.announced_results else []),
-        *(f"Not checked       operators' changes: {cause}" for cause in report.unread.values()),
+        *(f"Not checked       {_NEEDED_FOR[name]}: {cause}" for name, cause in report.unread.items()),
         f"In flight         {report.in_flight:,} (unfinished, and younger than {report.grace_seconds:g} s)",
         "",
     ]
