@@ -2,14 +2,16 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.util import greenlet_spawn
 
 from taheet_platform.postgres_url import UnusableDatabase as UnusableDatabase
 from taheet_platform.refusals import Refusal
@@ -123,6 +125,23 @@ class Database:
     def autocommit(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """A connection for writes that each commit by themselves, in one round trip."""
         return self._reader.connect()
+
+    async def run_alone(self, statement: str, parameters: Sequence[object]) -> int:
+        """Commit one INSERT, UPDATE or DELETE, given in the driver's own SQL, and count its rows.
+
+        For the hottest statement only: SQLAlchemy's layers cost more than the rest of the round trip.
+        """
+        pooled = await self.engine.raw_connection()
+        driver: Any = pooled.driver_connection
+        try:
+            if self.is_postgres:
+                return int(await driver.count_rows(statement, parameters))
+            return int((await driver.execute(statement, parameters)).rowcount)
+        except BaseException:
+            await greenlet_spawn(pooled.invalidate)
+            raise
+        finally:
+            await greenlet_spawn(pooled.close)
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:

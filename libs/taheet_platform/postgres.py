@@ -7,7 +7,7 @@ connection in turn would take minutes.
 
 import asyncio
 import ssl
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -44,6 +44,18 @@ class _Connection(asyncpg.Connection):  # type: ignore[misc]
     async def execute(self, query: str, *args: object, timeout: float | None = None) -> Any:
         self._committing = query.startswith("COMMIT")
         return await super().execute(query, *args, timeout=timeout)
+
+    async def count_rows(self, statement: str, parameters: Sequence[object]) -> int:
+        try:
+            status = await self.execute(statement, *parameters)
+        except asyncpg.PostgresError as error:
+            error.detail = None  # It can quote the row.
+            raise
+        except (asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
+            if self.is_closed():
+                raise ConnectionError("the connection is closed") from error
+            raise
+        return int(status.rpartition(" ")[2])
 
     def _cancel_current_command(self, *waiters: object) -> None:
         """A statement that may be committing is abandoned, and never cancelled.

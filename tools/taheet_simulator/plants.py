@@ -34,8 +34,8 @@ PLANTS = {
     "no-epoch-check": Plant(
         "Journal lines are written whether or not the worker still has its lease.",
         "taheet_table.storage.commits:_append",
-        "exec_driver_sql(statement,",
-        "exec_driver_sql(statement.replace('WHERE EXISTS', 'WHERE true OR EXISTS'),",
+        "else _APPEND_SQLITE",
+        "else _APPEND_SQLITE.replace('WHERE EXISTS', 'WHERE true OR EXISTS')",
         (Check.OWNER,),
         (Fault.SUSPEND, Fault.CONNECTIONS_REFUSED, Fault.STATEMENT_LATE),
     ),

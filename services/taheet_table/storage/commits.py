@@ -73,8 +73,7 @@ async def commit(
 ) -> None:
     """All or nothing. Raises Fenced if the lease is gone; after any other error the outcome is unknown."""
     if not endings:
-        async with database.autocommit() as connection:
-            await _append(database, connection, lease, entries)
+        await _append(database, None, lease, entries)
         return
     async with database.write() as connection:
         if entries:
@@ -99,12 +98,16 @@ async def check_writable(database: Database, worker_id: str) -> None:
 
 
 async def _append(
-    database: Database, connection: AsyncConnection, lease: Lease, entries: Sequence[Entry]
+    database: Database, connection: AsyncConnection | None, lease: Lease, entries: Sequence[Entry]
 ) -> None:
-    """It fences the rest of its transaction too."""
+    """By itself, or in a connection's transaction, the rest of which it then fences too."""
     statement = _APPEND_POSTGRES if database.is_postgres else _APPEND_SQLITE
-    appended = await connection.exec_driver_sql(statement, (json.dumps(entries), *lease))
-    if appended.rowcount != len(entries):
+    parameters = (json.dumps(entries), *lease)
+    if connection is None:
+        appended = await database.run_alone(statement, parameters)
+    else:
+        appended = (await connection.exec_driver_sql(statement, parameters)).rowcount
+    if appended != len(entries):
         raise Fenced
 
 

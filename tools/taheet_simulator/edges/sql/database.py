@@ -1,7 +1,7 @@
 """The harness's `Database` on the simulated server. SQLAlchemy, with its pool, is the real one."""
 
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from typing import Any
@@ -110,6 +110,10 @@ class SimulatedDatabase(Database):
         return self._reopen(
             pool_size=pool_size, statement_seconds=statement_seconds or self._statement_seconds
         )
+
+    async def run_alone(self, statement: str, parameters: Sequence[object]) -> int:
+        async with self.autocommit() as connection:
+            return (await connection.exec_driver_sql(statement, tuple(parameters))).rowcount
 
     def write(self) -> AbstractAsyncContextManager[AsyncConnection]:  # type: ignore[override]
         return self._transaction(Mode.READ_COMMITTED)
