@@ -89,7 +89,11 @@ class GatewaySettings(ServiceSettings):
         0.15, gt=0, description="A gateway where most moves take longer than this refuses new matches."
     )
     link_batch_ms: float = Field(
-        45, ge=0, le=100, description="The longest that a busy gateway gathers moves for a table worker."
+        45,
+        ge=0,
+        le=100,
+        description="The longest that a busy gateway gathers moves for a table worker, and calls for "
+        "matchmaking.",
     )
     player_reread_seconds: float = Field(
         30,
