@@ -145,6 +145,17 @@ MATCHMAKING: list[Objective | Graph] = [
     Graph("Overdue openings recovered", "ops", rate("taheet_room_openings_recovered_total")),
     *process_graphs('component="matchmaking"', by="pod"),
 ]
+TOURNAMENTS: list[Objective | Graph] = [
+    Graph("In play", "short", gauge("taheet_tournaments_running", of="max")),
+    Graph("Started and ended", "ops", rate("taheet_tournaments_total", by="event")),
+    Graph("Entries", "ops", rate("taheet_tournament_entries_total", by="event")),
+    Graph("Seating a round", "s", quantiles("taheet_tournament_seating_seconds")),
+    Graph("Longest wait for rooms now", "s", gauge("taheet_tournament_unseated_seconds", of="max")),
+    Graph("Rooms that ended", "ops", rate("taheet_tournament_tables_total", by="event")),
+    Graph("Fees held now", "short", gauge("taheet_fees_held", of="max")),
+    Graph("Oldest prize or refund owed", "s", gauge("taheet_tournament_unsettled_seconds", of="max")),
+    Graph("Pools closed", "ops", rate("taheet_pools_closed_total", by="outcome")),
+]
 COINS: list[Objective | Graph] = [
     Graph("Coins granted", "cps", rate("taheet_coins_granted_total", by="cause")),
     Graph(
@@ -185,6 +196,7 @@ DASHBOARDS = {
     "tables": TABLES,
     "history": PAST_MATCHES,
     "matchmaking": MATCHMAKING,
+    "tournaments": TOURNAMENTS,
     "economy": COINS,
     "social": SOCIAL,
 }

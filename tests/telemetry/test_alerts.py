@@ -69,6 +69,8 @@ CASES = {
         'taheet_queue_depth{queue="classic"}': ("3x40", "3x40"),
         "taheet_maintenance{}": ("0x40", "0x40"),
     },
+    "TaheetTournamentStalled": {"taheet_tournament_unseated_seconds{}": ("0x20 0+60x20", "0x25 90 0 4x13")},
+    "TaheetPrizesUnpaid": {"taheet_tournament_unsettled_seconds{}": ("0+60x40", "0x26 0+60x4 0x10")},
     "TaheetNatsUnreachable": {
         'taheet_nats_connected{pod="never"}': ("0x40", "0 1x27 0 0 1x10"),
         'taheet_nats_connected{pod="always"}': ("1x40", "1x40"),

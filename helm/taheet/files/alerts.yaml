@@ -118,6 +118,22 @@ groups:
         annotations:
           summary: "{{ $value }} tickets wait in {{ $labels.queue }}, and none is being seated."
           runbook_url: "docs/runbook.md#taheetqueuestuck"
+      - alert: TaheetTournamentStalled
+        expr: |-
+          max by (job) (taheet_tournament_unseated_seconds{job="taheet"}) > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "A tournament's players have waited {{ $value | humanizeDuration }} for their rooms."
+          runbook_url: "docs/runbook.md#taheettournamentstalled"
+      - alert: TaheetPrizesUnpaid
+        expr: |-
+          max by (job) (taheet_tournament_unsettled_seconds{job="taheet"}) > 300
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "A tournament's prize or refund has been owed for {{ $value | humanizeDuration }}."
+          runbook_url: "docs/runbook.md#taheetprizesunpaid"
       - alert: TaheetNatsUnreachable
         expr: |-
           min by (job, component) (taheet_nats_connected{job="taheet"}) == 0
