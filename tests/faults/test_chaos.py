@@ -1,15 +1,18 @@
 import json
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from taheet_launcher.services import taheet_command
 from taheet_load.chaos.report import Report
 from taheet_load.chaos.schedule import DECK, TARGETS, Kind, schedule
+from taheet_load.tournament.run import Report as Tournament
 
 CLEAN_LOAD = {"moves": 900, "matches_finished": 9, "lost_moves": 0, "errors": 0}
 CLEAN_AUDIT = {"findings": [], "in_flight": 0, "real_matches": 9, "settled_matches": 9, "rated_matches": 9}
 CLEAN_AUDIT |= {"voided_matches": 0, "parked_events": 0}
+CLEAN_CUP = Tournament("cup", 8, 2, 3, 1, 0, 90, [90], 80, 9, 240, 80, 80, 0, {}, {})
 
 
 def test_a_seed_fixes_the_schedule():
@@ -34,10 +37,14 @@ def test_the_shortest_full_run_kills_freezes_and_restarts_everything():
         {"audit": CLEAN_AUDIT | {"voided_matches": 1}},
         {"audit": CLEAN_AUDIT | {"parked_events": 1}},
         {"crashes": {"economy": 1}},
+        {"tournaments": [CLEAN_CUP, replace(CLEAN_CUP, seated_twice=1)]},
+        {"tournaments": [replace(CLEAN_CUP, champions=0)]},
+        {"tournaments": [replace(CLEAN_CUP, errors=1)]},
     ],
 )
 def test_any_loss_fails_the_run(harm):
     clean = {"loads": {"ranked": CLEAN_LOAD}, "audit": CLEAN_AUDIT, "crashes": {"economy": 0}}
+    clean["tournaments"] = [CLEAN_CUP]
     assert Report(1, **clean).text().endswith("Nothing was lost.")
     harmed = Report(1, **clean | harm)
     assert not harmed.summary()["ok"]
@@ -54,3 +61,4 @@ def test_a_short_run_loses_nothing():
     assert set(result["takeovers"]) == {"kill", "freeze", "restart"}
     assert result["audit"]["rated_matches"] > 0
     assert result["audit"]["practice_matches"] > 0
+    assert result["audit"]["tournaments"] == result["tournaments"] > 0

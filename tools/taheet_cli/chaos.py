@@ -14,6 +14,7 @@ from taheet_client import Refused
 from taheet_launcher.errors import LaunchError
 from taheet_load.chaos.run import Plan, run_chaos
 from taheet_load.chaos.schedule import DECK
+from taheet_load.tables.seating import CannotRun
 
 app = new_app()
 
@@ -38,7 +39,7 @@ def chaos(
     _tell(f"Seed {plan.seed}. Logs are in {data / 'logs'}, and are kept if the run fails.")
     try:
         report = run_chaos(plan, data, _tell)
-    except (LaunchError, Refused, TimeoutError) as error:
+    except (CannotRun, LaunchError, Refused, TimeoutError) as error:
         fail(f"the run with seed {plan.seed} could not go on: {str(error) or 'a wait ran out'}")
     print(json.dumps(report.summary()) if as_json else report.text())
     if report.problems():

@@ -35,13 +35,17 @@ def tournament(
     require_open_files(players, players * (1 if transport is Transport.SOCKET else 3))
     try:
         with progress_bars() as show:
-            report = uvloop.run(
-                Run(Plan(url, players, token, think_ms, advance, fee, transport=transport), show).run()
-            )
+            plan = Plan(url, players, token, think_ms, advance, fee, transport=transport)
+            report = uvloop.run(_checked(Run(plan, show)))
     except (CannotRun, ValueError) as error:
         fail(printable(str(error)), 2)
     print(json.dumps(asdict(report)) if as_json else _readable(report))
     raise typer.Exit(0 if report.ok else 1)
+
+
+async def _checked(run: Run) -> Report:
+    await run.check()
+    return await run.run()
 
 
 def _readable(report: Report) -> str:

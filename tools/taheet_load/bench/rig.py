@@ -111,7 +111,7 @@ class Rig:
 
 
 @contextmanager
-def fresh_rig(engine: str, **settings: str) -> Iterator[Rig]:
+def fresh_rig(engine: str, *, matchmaking_replicas: int = 1, **settings: str) -> Iterator[Rig]:
     with ExitStack() as stack:
         # Under /var/tmp, which is a disk: on a memory file system a commit would cost too little.
         folder = Path(
@@ -119,4 +119,7 @@ def fresh_rig(engine: str, **settings: str) -> Iterator[Rig]:
         )
         postgres = stack.enter_context(LocalPostgres(folder / "postgres")) if engine == "PostgreSQL" else None
         url = postgres.new_database() if postgres else None
-        yield Rig(stack.enter_context(System(folder / "data", database_url=url, settings=settings)), postgres)
+        system = System(
+            folder / "data", database_url=url, matchmaking_replicas=matchmaking_replicas, settings=settings
+        )
+        yield Rig(stack.enter_context(system), postgres)

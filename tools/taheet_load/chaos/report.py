@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taheet_load.chaos.schedule import Fault, Kind
+from taheet_load.tournament.run import Report as Tournament
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     takeovers: dict[Kind, list[float]] = field(default_factory=dict)
     loads: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tournaments: list[Tournament] = field(default_factory=list)
     audit: dict[str, Any] = field(default_factory=dict)
     #: Processes that ended though no fault ended them.
     crashes: dict[str, int] = field(default_factory=dict)
@@ -32,6 +34,12 @@ class Report:
         } | {f"crashes of {name}": count for name, count in self.crashes.items()}
         found = [f"{what}: {count}" for what, count in counts.items() if count]
         found += [f"the {kind} load made no move" for kind, load in self.loads.items() if not load["moves"]]
+        found += [
+            f"tournament {each.tournament_id}: {each.champions} champions, {each.seated_twice} seated twice, "
+            f"errors {each.error_causes}"
+            for each in self.tournaments
+            if not each.ok
+        ]
         return found + ["audit: {subject}: {detail}".format(**each) for each in self.audit["findings"]]
 
     def summary(self) -> dict[str, Any]:
@@ -53,6 +61,8 @@ class Report:
             },
             **{key: self.total(key) for key in ("moves", "matches_finished", "lost_moves", "errors")},
             "voided_matches": self.audit["voided_matches"],
+            "tournaments": len(self.tournaments),
+            "seated_twice": sum(each.seated_twice for each in self.tournaments),
             "audit": self.audit,
         }
 
@@ -68,6 +78,7 @@ class Report:
             ("  by target", counted("faults_by_target")),
             ("Moves", "{moves:,} acknowledged, {lost_moves} lost, {errors} errors".format(**summary)),
             ("Matches", "{matches_finished:,} finished, {voided_matches} voided".format(**summary)),
+            ("Tournaments", "{tournaments} played, {seated_twice} players seated twice".format(**summary)),
             (
                 "Audit",
                 "{real_matches} real, {settled_matches} settled, {rated_matches} rated".format(**self.audit),

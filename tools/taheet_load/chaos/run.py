@@ -17,6 +17,7 @@ from taheet_load.chaos.faults import Saboteur
 from taheet_load.chaos.report import Report
 from taheet_load.chaos.schedule import REPLICAS, Fault, Kind, schedule
 from taheet_load.chaos.takeover import Stopwatch
+from taheet_load.chaos.tournaments import playing_tournaments
 from taheet_load.chaos.workers import Workers
 
 SETTINGS = {"TAHEET_RATE_LIMITS": "off", "TAHEET_STARTING_COINS": "1000000"}
@@ -54,9 +55,14 @@ def run_chaos(plan: Plan, data: Path, tell: Callable[[str], None]) -> Report:
             running.callback(load.kill)
         wait_until(lambda: _is_busy(system, plan, list(loads.values())), "the load to start")
 
-        started_at = time.monotonic()
-        asyncio.run(_inflict(report, system, Saboteur(system, postgres), tell))
-        report.seconds = time.monotonic() - started_at
+        async def inflict_on_tournaments() -> None:
+            # Quicker than the other tables, so that more faults meet an entry, a draw or a payout.
+            async with playing_tournaments(system, plan.think_ms / 5) as report.tournaments:
+                started_at = time.monotonic()
+                await _inflict(report, system, Saboteur(system, postgres), tell)
+                report.seconds = time.monotonic() - started_at
+
+        asyncio.run(inflict_on_tournaments())
 
         tell("Checking every acknowledged move, then auditing ...")
         for load in loads.values():

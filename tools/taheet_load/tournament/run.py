@@ -90,8 +90,11 @@ class Run:
         self._entrants = [_Entrant(self._guest()) for _ in range(plan.players)]
         self._started_at = 0.0
 
-    async def run(self) -> Report:
+    async def check(self) -> None:
+        """Raises CannotRun at once if no gateway is there, where `run` would be patient."""
         await check_gateway(self._server, self._plan.url, self._plan.transport)
+
+    async def run(self) -> Report:
         tending = asyncio.create_task(self._drop_silent_calls())
         try:
             await self._schedule()
@@ -225,10 +228,8 @@ class Run:
     async def _check_wallet(self, entrant: _Entrant) -> None:
         me, wallet = entrant.tournament.me, await _wallet(entrant.guest)
         due = entrant.coins_before - self._plan.fee + me.prize - me.withheld
-        if entrant.tournament.state == pb.TOURNAMENT_STATE_FINISHED and (wallet.available, wallet.held) != (
-            due,
-            0,
-        ):
+        finished = entrant.tournament.state == pb.TOURNAMENT_STATE_FINISHED
+        if finished and (wallet.available, wallet.held) != (due, 0):
             self.tally.errors["a wallet is not its fee less, and its prize more"] += 1
 
     async def _cancel_if_unfinished(self) -> None:
