@@ -5,6 +5,8 @@ import pytest
 from tests.matchmaking.replicas import Replica, SkippingClock
 from tests.matchmaking.stand_ins import StandIns
 
+from taheet_matchmaking.tournaments import director, life, play, treasurer
+
 
 @pytest.fixture
 def peers():
@@ -36,3 +38,13 @@ async def start(database_url, peers, clock):
 @pytest.fixture
 async def replica(start):
     return await start()
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Tests of tournaments skip time, which no timer notices."""
+    monkeypatch.setattr(director, "IDLE_SECONDS", 0.1)
+    monkeypatch.setattr(director, "GAP_SECONDS", 0.01)
+    monkeypatch.setattr(life, "LOOK_MS", 100)
+    monkeypatch.setattr(play, "RETRY_MS", 10)
+    monkeypatch.setattr(treasurer, "SWEEP_SECONDS", 0.1)

@@ -7,6 +7,7 @@ from tests.support.waiting import eventually
 
 from taheet_platform.ids import new_id
 from taheet_proto.matchmaking.v1 import tournament_pb2 as pb
+from taheet_proto.social.v1.inbox_pb2 import NotificationKind
 
 
 class Cup:
@@ -85,10 +86,13 @@ def ids(players):
     return [player.id for player in players]
 
 
-async def told(replica):
+async def told(replica, tournament_id=""):
     """Each kind of news so far, with the ids of those who got it."""
-    found = {}
-    for news in (await replica.player().call("ListTournamentNews")).news:
-        kind = type(news).DESCRIPTOR.fields_by_name["kind"].enum_type.values_by_number[news.kind].name
-        found.setdefault(kind.rpartition("_")[2], []).extend(each.player_id for each in news.recipients)
+    found, cursor = {}, ""
+    while (page := await replica.player().call("ListTournamentNews", cursor=cursor)).news:
+        cursor = page.cursor
+        for news in page.news:
+            if tournament_id in ("", news.tournament.tournament_id):
+                kind = NotificationKind.Name(news.kind).rpartition("_")[2]
+                found.setdefault(kind, []).extend(each.player_id for each in news.recipients)
     return found

@@ -9,6 +9,7 @@ from collections import defaultdict
 
 import pytest
 import sqlalchemy as sa
+from tests.matchmaking.playing_tournaments import Cup, ids
 from tests.matchmaking.replicas import seat_all
 
 from taheet_matchmaking.lounges import sweeper as lounge_sweeper
@@ -16,10 +17,13 @@ from taheet_matchmaking.queues import line
 from taheet_matchmaking.seating.places import forget_old_lapses
 from taheet_matchmaking.seating.renames import forget_old_names
 from taheet_matchmaking.storage import schema
+from taheet_matchmaking.tournaments import treasurer
+from taheet_matchmaking.tournaments.news import forget_old_news
 from taheet_platform.database import Database
 from taheet_platform.ids import new_id
 from taheet_platform.paging import page_token
 from taheet_proto.matchmaking.v1 import lounge_pb2 as pb
+from taheet_proto.matchmaking.v1 import tournament_pb2
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +31,24 @@ USUAL = 200
 PAGE = 20
 
 
+async def tournament_story(replica, peers):
+    cup, (host, *others) = await Cup.running(replica, peers, 5, entry_fee=10)
+    await cup.play_out(ids([host, *others]))
+    await cup.settled()
+    await cup.tables(), await cup.tables(player_id=host.id), await host.call("ListTournamentNews")
+    for which in tournament_pb2.TournamentList.values():
+        await host.call("ListTournaments", list=which)
+    await others[0].call("ListTrophies", player_id=host.id)
+    await replica.operator().call("ListAllTournaments", over=True)
+    made = await host.call("HostTournament", tournament_id=new_id())
+    await others[0].call("GetTournament", code=made.tournament.code)
+    peers.remove(host.id, deleted=True)
+    await Cup(replica, peers, made.tournament).settled()
+    await forget_old_news(replica.store)
+
+
 async def story(replica, peers, clock):
+    await tournament_story(replica, peers)
     host, friend, pest, idler, waiter = replica.players(5)
     await waiter.cancel(await waiter.queue())
     await seat_all(replica.players(2), "duel")
@@ -100,6 +121,24 @@ async def fill(database, numbers, now_ms):
         add(schema.LIVE_SETTINGS, version=number)
         add(schema.QUEUE_WAITS, day=number)
         add(schema.NEW_NAMES, player_id=key, changed_at_ms=later)
+        for ended in (False, True):
+            key = new_id()
+            add(
+                schema.TOURNAMENTS,
+                tournament_id=key,
+                code=key,
+                list="public finished" if ended else "public",
+                ended=ended,
+                starts_at_ms=number,
+                due_at_ms=None if ended else later,
+                host_id=key,
+                host_slot=key,
+            )
+            add(schema.ENTRIES, tournament_id=key, player_id=key, state="done", trophy_at_ms=number)
+            add(schema.TOURNAMENT_TABLES, tournament_id=key, state="playing", room_id=key)
+        add(schema.SCHEDULES, schedule_id=key)
+        add(schema.FEE_REFUNDS, fee_id=key, since_ms=later)
+        add(schema.TOURNAMENT_NEWS, number=USUAL + number, at_ms=later)
     async with database.write() as connection:
         for table in schema.METADATA.sorted_tables:
             await connection.execute(table.insert(), rows[table])
@@ -127,10 +166,12 @@ async def cost_of(database, statement, values):
         return len(steps)
 
 
+@pytest.mark.usefixtures("hurried")
 async def test_no_statement_reads_more_at_ten_times_the_rows(start, database_url, peers, clock, monkeypatch):
     monkeypatch.setattr(line, "TICKETS_PER_PAGE", PAGE)
     monkeypatch.setattr(lounge_sweeper, "SWEPT_PER_PAGE", PAGE)
     monkeypatch.setattr(lounge_sweeper, "COUNTED_PER_PAGE", PAGE)
+    monkeypatch.setattr(treasurer, "_OWED", treasurer._OWED.limit(PAGE))
     replica, noted = await start(ticket_expiry_seconds=2, lounge_absence_seconds=2), []
 
     @sa.event.listens_for(replica.service.database.engine.sync_engine, "before_cursor_execute")

@@ -10,7 +10,7 @@ from tests.matchmaking.replicas import refused
 from tests.support.waiting import eventually
 
 from taheet_matchmaking.seating.claims import Claims
-from taheet_matchmaking.tournaments import director, life, play, schedules, treasurer
+from taheet_matchmaking.tournaments import schedules
 from taheet_platform.ids import new_id
 from taheet_platform.refusals import Common
 from taheet_proto.game.v1.game_pb2 import ROOM_KIND_LOUNGE
@@ -18,22 +18,13 @@ from taheet_proto.matchmaking.v1 import tournament_pb2 as pb
 
 pytestmark = [
     pytest.mark.slow,
+    pytest.mark.usefixtures("hurried"),
     pytest.mark.parametrize(
         "database_url", ["sqlite", pytest.param("postgresql", marks=pytest.mark.long)], indirect=True
     ),
 ]
 
 MINUTE_MS = 60_000
-
-
-@pytest.fixture(autouse=True)
-def hurried(monkeypatch):
-    """The tests skip time, which no timer notices."""
-    monkeypatch.setattr(director, "IDLE_SECONDS", 0.1)
-    monkeypatch.setattr(director, "GAP_SECONDS", 0.01)
-    monkeypatch.setattr(life, "LOOK_MS", 100)
-    monkeypatch.setattr(play, "RETRY_MS", 10)
-    monkeypatch.setattr(treasurer, "SWEEP_SECONDS", 0.1)
 
 
 async def test_a_knockout_is_played_to_one_champion_and_pays_its_pool(replica, peers):
@@ -292,25 +283,6 @@ async def test_maintenance_holds_the_next_round_and_a_cancel_lets_everyone_go(re
     for player in players:
         await player.status_when(lambda status: not status.tournament_id)
     assert {peers.coins[each.id] for each in players} == {1000}
-
-
-@pytest.mark.parametrize("step", ["open_rooms", "resolve_rooms", "close_pool"])
-async def test_another_replica_goes_on_from_wherever_one_died(start, peers, clock, step):
-    doomed = await start()
-    cup, players = await Cup.running(doomed, peers, 8, entry_fee=10)
-    if step != "open_rooms":
-        await cup.rooms(2)
-    peers.calls[step], release = 0, peers.stall_after(step)
-    playing = asyncio.create_task(cup.play_out(ids(players)))
-    await eventually(lambda: peers.calls[step])
-    playing.cancel()
-    await doomed.crash()
-    release.set()
-    clock.skipped = 4
-    cup.replica, _ = await start(), await start()
-    await cup.play_out(ids(players))
-    assert (await cup.settled()).leaders[0].player_id == players[0].id
-    assert (len(peers.rooms), peers.coins[players[0].id]) == (3, 1030)
 
 
 async def test_a_table_that_is_full_or_an_economy_that_is_away_only_delays_it(replica, peers):

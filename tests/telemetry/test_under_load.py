@@ -1,4 +1,4 @@
-"""Metrics, traces and logs of the whole system, while it plays Ranked matches."""
+"""Metrics, traces and logs of the whole system, while it plays Ranked matches and a tournament."""
 
 import asyncio
 import json
@@ -17,6 +17,7 @@ from taheet_client import Client
 from taheet_launcher.postgres import new_database
 from taheet_launcher.probes import wait_until
 from taheet_launcher.system import System
+from taheet_load.tournament.run import Plan, Run
 
 pytestmark = pytest.mark.slow
 
@@ -46,6 +47,13 @@ async def play_ranked(url):
     return await asyncio.gather(*(play() for _ in range(PLAYERS)))
 
 
+async def play_final(system):
+    run = Run(Plan(system.url, 4, system.credentials.operator, think_ms=0))
+    assert (await run.run()).ok
+    [room_id] = run.sightings.results
+    return SimpleNamespace(room_id=room_id, tokens=[])
+
+
 @pytest.fixture(scope="module")
 def played(tmp_path_factory, postgres_server_url):
     with ExitStack() as running:
@@ -57,7 +65,7 @@ def played(tmp_path_factory, postgres_server_url):
         # A rate sees only what happens after the first scrape.
         wait_until(lambda: len(query("up == 1")) == len(system.names()) - 1, "the first scrape")
         at_start = {series["metric"]["__name__"] for series in query(f'{{job="{JOB}"}}')}
-        players = asyncio.run(play_ranked(system.url))
+        players = [*asyncio.run(play_ranked(system.url)), asyncio.run(play_final(system))]
         yield SimpleNamespace(
             system=system, query=query, receiver=receiver, players=players, at_start=at_start
         )
@@ -71,7 +79,7 @@ def soon_empty(find):
     return found
 
 
-@pytest.mark.parametrize("name", ["overview", "tables", "history", "matchmaking", "economy", "social"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in (CHART / "dashboards").iterdir()))
 def test_every_dashboard_query_returns_data(played, name):
     panels = json.loads((CHART / "dashboards" / f"{name}.json").read_text())["panels"]
     queries = [target["expr"].replace("$job", JOB) for panel in panels for target in panel["targets"]]
