@@ -83,6 +83,7 @@ def _describe(report: Report) -> str:
         f"Ranked matches    {report.ranked_matches:,} ({report.rated_matches:,} rated)",
         f"Practice matches  {report.practice_matches:,}",
         f"Voided matches    {report.voided_matches:,}",
+        f"Tournaments       {report.tournaments:,}",
         f"Open rooms        {report.open_rooms:,}",
         f"Parked events     {report.parked_events:,}",
         f"Operator actions  {report.operator_actions:,}",
