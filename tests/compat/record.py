@@ -1,7 +1,7 @@
 """Keeps what this version's API and stored data look like, for every later version to be tested against.
 
 `make release-fixture` runs it, once for each release. The data holds a settled Ranked match, a Ranked result
-that is still in the outbox, and a staked Lounge in mid-trick with a card request open.
+that is still in the outbox, a staked Lounge in mid-trick with a card request open, and two friends.
 """
 
 import asyncio
@@ -22,7 +22,9 @@ from taheet_launcher.postgres import LocalPostgres, run_sql
 from taheet_launcher.system import System
 
 RELEASES = Path(__file__).with_name("releases")
-SERVICES = ("accounts", "matchmaking", "table", "economy", "ranking")
+SERVICES = ("accounts", "matchmaking", "table", "economy", "ranking", "social")
+#: No key is ever committed. A service makes a new one when it finds none.
+KEY_TABLES = {"accounts": ("signing_keys", "ban_hash_key"), "social": ("social_push_key",)}
 NAMES = {"layla": "ليلى", "omar": "Omar", "huda": "هدى", "sami": "Sami", "noor": "نور"}
 PASSWORD = "a password for old data"
 SETTINGS = {
@@ -47,6 +49,10 @@ async def play(system):
             await client.accounts.create_guest(NAMES[username])
             await client.accounts.register(username, PASSWORD)
         *lounging, sami, noor = clients.values()
+        for other in (noor, lounging[0]):
+            await other.friends.add(sami.player_id)
+        await sami.friends.accept(noor.player_id)
+        await sami.inbox.push_settings()
 
         async def duel():
             [room_id] = set(
@@ -67,7 +73,7 @@ async def play(system):
         await running.read_until(lambda state: state.request)
 
         last = await duel()
-        for name in ("nats", "economy", "ranking", "matchmaking-1"):
+        for name in ("nats", "economy", "ranking", "matchmaking-1", "social"):
             await asyncio.to_thread(system.hold_down, name)
         results.append(await last.finish())
         coins = [
@@ -83,6 +89,7 @@ async def play(system):
             "event_number": running.state.event_number,
             "hands": [list(table.state.hand) for table in running.tables],
             "acknowledged": running.acknowledged,
+            "friends_of_sami": [noor.player_id],
         }
 
 
@@ -91,29 +98,30 @@ def record(data, database_url=None):
         return asyncio.run(play(system))
 
 
+def forget_keys(service, schema=""):
+    return "".join(f"DELETE FROM {schema}{table};" for table in KEY_TABLES.get(service, ()))
+
+
 def save(path, facts, dumps):
     path.write_bytes(lzma.compress(json.dumps({"facts": facts, "dumps": dumps}).encode()))
 
 
-def main():
-    folder = RELEASES / version("taheet")
+def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
     buf = Path(sys.executable).with_name("buf")
     subprocess.run([buf, "build", "--exclude-source-info", "-o", folder / "api.binpb.gz"], check=True)
-    # No private key is ever committed. Accounts makes a new one when it finds none.
-    forget_keys = "DELETE FROM {}signing_keys"
     with tempfile.TemporaryDirectory() as scratch, LocalPostgres(Path(scratch)) as postgres:
         data = Path(scratch, "sqlite")
         facts, dumps = record(data), {}
         for service in SERVICES:
             with closing(sqlite3.connect(data / f"{service}.db")) as connection:
-                connection.executescript(forget_keys.format("") if service == "accounts" else "")
+                connection.executescript(forget_keys(service))
                 dumps[service] = "\n".join(connection.iterdump())
         save(folder / "sqlite.json.xz", facts, dumps)
 
         url = postgres.new_database()
         facts = record(Path(scratch, "postgresql"), url)
-        run_sql(url, forget_keys.format("taheet_accounts."))
+        run_sql(url, "".join(forget_keys(service, f"taheet_{service}.") for service in SERVICES))
         command = [postgres.programs / "pg_dump", "--inserts", "--no-owner", "--no-privileges", url]
         dump = subprocess.check_output(command, env=postgres.environment, encoding="utf-8")
         statements = "\n".join(line for line in dump.split("\n") if not line.startswith(("\\", "--")))
@@ -121,4 +129,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(RELEASES / version("taheet"))

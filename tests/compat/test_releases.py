@@ -1,7 +1,9 @@
 """What every release has published or stored must work with the code of today."""
 
+import asyncio
 import json
 import lzma
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -10,7 +12,7 @@ from contextlib import AsyncExitStack, aclosing, closing
 from pathlib import Path
 
 import pytest
-from tests.compat.record import NAMES, PASSWORD, RELEASES, SETTINGS, sit
+from tests.compat.record import NAMES, PASSWORD, RELEASES, SETTINGS, main, sit
 
 from taheet_client import Client
 from taheet_launcher.postgres import run_sql
@@ -49,8 +51,28 @@ def test_a_renumbered_field_would_be_caught(release, tmp_path):
 @pytest.mark.slow
 @every_release
 async def test_stored_data_opens_and_its_match_goes_on(release, database_url, start_system, tmp_path):
+    await open_and_play_on(release, database_url, start_system, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.long
+async def test_todays_data_is_recorded_without_its_keys_and_opens(start_system, tmp_path):
+    await asyncio.to_thread(main, release := tmp_path / "release")
+    for engine in ("sqlite", "postgresql"):
+        dumps = "".join(stored_in(release, engine)["dumps"].values())
+        filled = set(re.findall(r'INSERT INTO (?:\w+\.)?"?(\w+)', dumps))
+        assert "social_friends" in filled and not [name for name in filled if "key" in name]
+        assert "PRIVATE KEY" not in dumps
+    await open_and_play_on(release, "sqlite:", start_system, tmp_path)
+
+
+def stored_in(release, engine):
+    return json.loads(lzma.decompress((release / f"{engine}.json.xz").read_bytes()))
+
+
+async def open_and_play_on(release, database_url, start_system, tmp_path):
     engine = database_url.partition(":")[0]
-    stored = json.loads(lzma.decompress((release / f"{engine}.json.xz").read_bytes()))
+    stored = stored_in(release, engine)
     for service, dump in stored["dumps"].items():
         if engine == "sqlite":
             with closing(sqlite3.connect(tmp_path / f"{service}.db")) as connection:
@@ -70,6 +92,10 @@ async def test_stored_data_opens_and_its_match_goes_on(release, database_url, st
             assert (await sami.ranking.changes(room_id, wait=90)).applied
             assert (await sami.history.replay(room_id)).stages
         assert [match.room_id async for match in sami.history.matches()] == facts["duels"][::-1]
+        friends = [each.player.player_id for each in (await sami.friends.lists()).friends]
+        assert friends == facts.get("friends_of_sami", [])
+        records = [row.record for row in await sami.friends.leaderboard()]
+        assert sum(it.ahead + it.behind + it.level for it in records) == len(friends) * len(facts["duels"])
 
         assert (await lounging[0].matchmaking.status()).room_id == facts["running_room"]
         match = await sit(stack, lounging, facts["running_room"])
