@@ -23,6 +23,9 @@ class Relay:
         """New connections are accepted, and hear nothing."""
         self._answering = False
 
+    def answer_again(self):
+        self._answering = True
+
     def stop_listening(self):
         self._server.close()
 

@@ -22,6 +22,7 @@ def worker(database_url):
     async def start(**options):
         nowhere = f"127.0.0.1:{free_port()}"
         usual = {
+            "database_url": database_url,
             "nats_url": f"nats://{nowhere}",
             "accounts_address": nowhere,
             "gather_seconds": 0,
@@ -29,9 +30,7 @@ def worker(database_url):
             "lease_seconds": 60,
             "overload_lag_seconds": 60,
         }
-        settings = TableSettings(
-            port=free_port(), service_token=TOKEN, database_url=database_url, **usual | options
-        )
+        settings = TableSettings(port=free_port(), service_token=TOKEN, **usual | options)
         async with running(DEFINITION, settings) as service:
             gateway = Gateway(f"127.0.0.1:{settings.port}")
             gateway.service, gateway.database = service, service.database

@@ -30,6 +30,7 @@ class InternalHandlers:
         self._results = ResultList(service.database)
 
     async def open_rooms(self, request: pb.OpenRoomsRequest, caller: Caller) -> pb.OpenRoomsResponse:
+        self._refuse_if_cut_off()
         service, settings, epoch = self._service, self._service.settings, self._worker.epoch
         _check_count("rooms", len(request.rooms))
         # Rooms fall evenly on the workers, so this one's load speaks for the one that will own them.
@@ -45,6 +46,7 @@ class InternalHandlers:
         return pb.OpenRoomsResponse(rooms=_in_order([terms.room_id for terms in rooms], statuses))
 
     async def resolve_rooms(self, request: pb.ResolveRoomsRequest, caller: Caller) -> pb.ResolveRoomsResponse:
+        self._refuse_if_cut_off()
         _check_count("room_ids", len(request.room_ids))
         room_ids, store = [checked_id("room_ids", each) for each in request.room_ids], self._worker.store
         statuses = await store.statuses(room_ids)
@@ -54,6 +56,7 @@ class InternalHandlers:
         return pb.ResolveRoomsResponse(rooms=_in_order(room_ids, statuses))
 
     async def find_practice(self, request: pb.FindPracticeRequest, caller: Caller) -> pb.FindPracticeResponse:
+        self._refuse_if_cut_off()
         _check_count("player_ids", len(request.player_ids))
         wanted = [checked_id("player_ids", each) for each in request.player_ids]
         single = [checked_id("player_id", request.player_id)] if request.player_id or not wanted else []
@@ -62,6 +65,7 @@ class InternalHandlers:
         return pb.FindPracticeResponse(room_id=found.get(request.player_id, ""), room_ids=room_ids)
 
     async def list_results(self, request: pb.ListResultsRequest, caller: Caller) -> pb.ListResultsResponse:
+        self._refuse_if_cut_off()
         numbered, end = await self._results.after(read_cursor(request.cursor))
         results = [read_result(result) for _, result in numbered]
         return pb.ListResultsResponse(results=results, cursor=str(end) if end else request.cursor)
@@ -101,6 +105,11 @@ class InternalHandlers:
         finally:
             reading.cancel()
             rooms.disconnect(link)
+
+    def _refuse_if_cut_off(self) -> None:
+        """Any worker can answer these calls, so the caller should try another now, not at its deadline."""
+        if self._worker.cut_off:
+            raise Refusal(Common.UNAVAILABLE)
 
 
 def _check_count(field: str, count: int) -> None:

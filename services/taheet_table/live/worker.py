@@ -68,6 +68,8 @@ class Worker:
         self._sweeps = service.watch_loop("room sweep", SWEEP_SECONDS)
         #: None while the worker has no lease.
         self.epoch: Epoch | None = None
+        #: It has no lease because the database has gone silent.
+        self.cut_off = False
         self.worker_id = service.new_id()
         self._valid_until = 0.0
         self._leaving = False
@@ -84,6 +86,8 @@ class Worker:
                 error: BaseException = failures
                 while isinstance(error, BaseExceptionGroup):
                     error = error.exceptions[0]
+                ran_out = isinstance(error, Fenced) and self._clock.monotonic() >= self._valid_until
+                self.cut_off = ran_out or isinstance(error, TimeoutError)
                 expected = isinstance(error, Fenced) or is_outage(error)
                 log.warning(
                     "lost the lease", extra={"cause": brief(error)}, exc_info=None if expected else error
@@ -109,7 +113,7 @@ class Worker:
         asked_at = self._clock.monotonic()
         async with asyncio.timeout(self._lease_seconds):
             lease = await self._own_lease.take(self.worker_id, self._address, number)
-        self._valid_until = asked_at + self._lease_seconds
+        self._valid_until, self.cut_off = asked_at + self._lease_seconds, False
         return lease
 
     async def _serve(self, lease: Lease) -> None:
