@@ -72,6 +72,8 @@ class Bus:
             await self._jetstream.publish(subject, payload, headers=headers)
         except NatsError as error:
             self._stale.set()
+            if isinstance(error, TimeoutError):
+                await self._try_another_server()
             raise ConnectionError(f"NATS did not take the event: {brief(error)}") from None
 
     @property
@@ -183,7 +185,11 @@ class Bus:
             raise ConnectionError("not connected")
         replicas, max_bytes = self._settings.nats_replicas, self._settings.nats_max_bytes
         try:
-            stream = (await self._jetstream.stream_info(STREAM)).config
+            info = await self._jetstream.stream_info(STREAM)
+            if info.cluster and not info.cluster.leader:
+                # A server that has lost the others still describes the stream.
+                raise ServiceUnavailableError(code=503, description="the stream has no leader")
+            stream = info.config
         except NotFoundError:
             # A full stream drops its oldest events, which followers can still read from their publishers.
             config = api.StreamConfig(
