@@ -84,10 +84,11 @@ async def test_an_offer_of_http2_is_passed_over(wire):
         assert await name_in(socket) == name
 
 
-async def test_a_pile_of_offers_in_one_packet_ends_the_connection(wire):
+async def test_a_pile_of_offers_in_one_packet_is_answered(wire):
     socket = await wire.connect()
-    socket.send(b"GET /livez HTTP/1.1\r\nhost: x\r\nconnection: upgrade\r\nupgrade: h2c\r\n\r\n" * 1000)
-    assert re.findall(rb"HTTP/1.1 (\d+)", await socket.closed()) == [b"200", b"400"]
+    socket.send(b"GET /livez HTTP/1.1\r\nhost: x\r\nconnection: upgrade\r\nupgrade: h2c\r\n\r\n" * 100)
+    socket.writer.write_eof()
+    assert re.findall(rb"HTTP/1.1 (\d+)", await socket.closed()) == [b"200"] * 100
 
 
 async def test_a_length_may_have_any_number_of_leading_zeros(wire):

@@ -66,6 +66,22 @@ async def test_who_may_open_one(wire, change, status):
     assert (await wire.get("/socket", OPENING | change)).status == status
 
 
+def handshake(**more):
+    lines = "".join(f"{name}: {value}\r\n" for name, value in (OPENING | more).items())
+    return f"GET /socket HTTP/1.1\r\nhost: test\r\n{lines}\r\n".encode()
+
+
+async def test_frames_in_the_same_packet_as_the_handshake_are_heard(wire):
+    pings = [b"%100d" % number for number in range(60)]
+    assert (await wire.raw(handshake() + b"".join(client_frame(each, 0x89) for each in pings))).status == 101
+    socket = RawSocket(wire.sockets[-1])
+    assert [await socket.frame() for _ in pings] == [(10, each) for each in pings]
+
+
+async def test_a_handshake_with_a_body_is_refused(wire):
+    assert (await wire.raw(handshake(**{"content-length": 2}) + b"ab")).status == 400
+
+
 async def test_the_console_has_none(rig):
     async with Wire(rig.gateway.console_url) as console:
         assert (await console.get("/socket", OPENING)).status != 101
@@ -207,6 +223,13 @@ async def test_what_closes_it_and_with_which_code(socket, name):
     data, code = BAD_INPUT[name]
     socket.send(data)
     assert await socket.close_code() == code
+
+
+@pytest.mark.parametrize("name", ["text", "a goodbye"])
+async def test_a_call_in_the_same_packet_as_what_closes_it_keeps_its_answer(socket, name):
+    data, code = BAD_INPUT[name]
+    socket.send(client_frame(record(CALL, 7, b"/nothing\n")) + data)
+    assert (await socket.reason(7), await socket.close_code()) == ("UNKNOWN_METHOD", code)
 
 
 async def test_a_client_that_does_not_read_is_dropped(rig, socket, worker):

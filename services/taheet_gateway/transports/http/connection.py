@@ -103,14 +103,16 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         reader = self._reader
-        began = not reader.unfinished_bytes
         try:
-            reader.feed(data)
+            rest = reader.feed(data)
         except httptools.HttpParserCallbackError:
             log.exception("A request could not be handled")
             self._drop("fault")
-        if reader.unfinished_bytes and began and self._current is None:
-            self.due = self.clock() + self._site.request_seconds
+            return
+        if rest and isinstance(successor := self.transport.get_protocol(), asyncio.BufferedProtocol):
+            pass_on(rest, successor)
+        elif 0 < reader.unfinished_bytes <= len(data) and self._current is None:
+            self._await_request()
 
     def eof_received(self) -> bool:
         """Whether to stay open: a client that has sent all it means to still gets its answers."""
@@ -208,6 +210,11 @@ class Connection(asyncio.Protocol):
             self.transport.write(data)
             self._answered(not request.keep_alive or self._site.draining)
 
+    @property
+    def has_read_ahead(self) -> bool:
+        """Whether bytes behind the request that is being answered have already been taken for HTTP."""
+        return bool(self._waiting or self._reader.unfinished_bytes)
+
     def hand_over(self) -> Site | None:
         """Stop speaking HTTP, unless the client has gone. Whoever takes the transport joins the site."""
         if self._half_closed or self.transport.is_closing():
@@ -257,10 +264,15 @@ class Connection(asyncio.Protocol):
             if not self.transport.is_closing():
                 self.transport.write_eof()
         else:
-            self.due = self.clock() + self._site.idle_seconds
+            self._await_request()
             if self._waiting:
                 # Later, because whoever finished this answer may not expect a new call from under it.
                 asyncio.get_running_loop().call_soon(self._serve_next)
+
+    def _await_request(self) -> None:
+        """A client that is still fetching a long answer is not hurried."""
+        begun = self._reader.unfinished_bytes and not self._congested
+        self.due = self.clock() + (self._site.request_seconds if begun else self._site.idle_seconds)
 
     def _serve_next(self) -> None:
         if not self._congested:
@@ -291,6 +303,16 @@ class Connection(asyncio.Protocol):
             metrics.DROPPED_CONNECTIONS.labels(cause).inc()
         self._stop_reading()
         self.transport.abort()
+
+
+def pass_on(data: bytes, protocol: asyncio.BufferedProtocol) -> None:
+    """As if it had been read, in pieces so small that the protocol need not grow its buffer for them."""
+    unread = memoryview(data)
+    while unread:
+        buffer = memoryview(protocol.get_buffer(len(unread)))
+        size = min(len(buffer), len(unread), 1024)
+        buffer[:size], unread = unread[:size], unread[size:]
+        protocol.buffer_updated(size)
 
 
 def _weight(request: Request) -> int:

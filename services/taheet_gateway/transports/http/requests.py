@@ -1,8 +1,14 @@
-"""One connection's bytes to requests, with no I/O. llhttp parses; this adds limits and what RFC 9112 asks."""
+"""One connection's bytes to requests, with no I/O. llhttp parses; this adds limits and what RFC 9112 asks.
+
+A request's answer must not depend on how its bytes were split across reads. llhttp does not say where in a
+read it is, so it is given pieces that each lie within one request and within that request's limit. What it
+has reported by the time of an error does depend on the reads, so a refusal is worded from the bytes alone.
+"""
 
 import re
 from dataclasses import dataclass
 from http import HTTPStatus
+from itertools import islice
 from typing import Protocol
 
 import httptools
@@ -13,7 +19,10 @@ MAX_HEADERS = 100
 # A comma is left out because it is what joins two Host headers here.
 _HOST = re.compile(rb"(\[[\w:.%~-]+\]|[\w.~%!$&'()*+;=-]*)(:[0-9]*)?")
 _ABSOLUTE_TARGET = re.compile(rb"https?://[^/?@]+(?:/(.*)|(\?.*))?", re.IGNORECASE)
-_REQUEST_LINE = re.compile(rb"[\w!#$%&'*+.^`|~-]{1,32} \S+ HTTP/1\.[01]\r\n")
+_METHOD = rb"[\w!#$%&'*+.^`|~-]{1,32}"
+_REQUEST_LINE = re.compile(_METHOD + rb" \S+ HTTP/1\.[01]\r\n")
+_PART_OF_A_REQUEST_LINE = re.compile(_METHOD + rb"(?: .*)?")
+_NOT_A_LINE_END = re.compile(rb"[^\r\n]|\Z")
 
 
 class Unreadable(Exception):
@@ -22,6 +31,10 @@ class Unreadable(Exception):
     def __init__(self, status: HTTPStatus, text: str) -> None:
         self.status = status
         self.text = text
+
+
+class _NotAlone(Exception):
+    """A read that was taken for one request holds more."""
 
 
 @dataclass(slots=True)
@@ -63,42 +76,73 @@ class RequestReader:
         self.unfinished_bytes = 0
         self._receiver = receiver
         self._max_body_bytes = max_body_bytes
+        # Room for a body in chunks of one byte, but not for endless trailers or chunk extensions.
+        self._whole_request_limit = MAX_HEAD_BYTES + 8 * max_body_bytes
         self._parser: httptools.HttpRequestParser | None = httptools.HttpRequestParser(self)
+        self._limit = MAX_HEAD_BYTES
+        # The request line as it came, and whatever was in the same piece.
+        self._line = b""
         self._target = b""
         self._headers: dict[bytes, bytes] = {}
-        self._head_bytes = 0
+        self._body_left = 0.0
+        # How much of the piece lies behind the head, if that is only guessed to be the body.
+        self._behind_head = 0
         self._incoming: Request | None = None
         self._checked_host = b""
-        self._rereading = False
         self._offer = b""
 
-    def feed(self, data: bytes) -> None:
-        """Raises `httptools.HttpParserCallbackError` if the receiver does."""
-        if self._parser is None:
-            return
-        self.unfinished_bytes += len(data)
-        try:
-            self._parser.feed_data(data)
-        except httptools.HttpParserUpgrade as upgrade:
-            self._reread_upgrade(data[upgrade.args[0] :])
-        except httptools.HttpParserCallbackError as error:
-            if not isinstance(error.__context__, Unreadable):
-                raise
-            self.give_up(error.__context__)
-        except httptools.HttpParserError as error:
-            self.give_up(self._explain(error, data))
-        else:
-            if self._target or self.unfinished_bytes:
-                self._bound_unfinished(data)
+    def feed(self, data: bytes) -> bytes:
+        """What a `stop` left unread. Raises `httptools.HttpParserCallbackError` if the receiver does."""
+        size, found = len(data), data.find(b"\r\n\r\n")
+        # Nearly every read is one request, which is parsed sooner in one piece.
+        if 0 < found < size < MAX_HEAD_BYTES and not self.unfinished_bytes and data[0] > 32 and self._parser:
+            self._line, self.unfinished_bytes, self._behind_head = data, size, size - found - 4
+            try:
+                self._parse(data)
+                return b""
+            except _NotAlone:
+                self._start_over()
+                self.unfinished_bytes = 0
+        return self._feed_in_pieces(data)
+
+    def _feed_in_pieces(self, data: bytes) -> bytes:
+        start, size = 0, len(data)
+        while start < size and self._parser is not None:
+            had = self.unfinished_bytes
+            if self._body_left > 0:
+                end = start + int(self._body_left)
+            elif not had and data[start] in b"\r\n":
+                # An empty line between requests begins none.
+                start = next(_NOT_A_LINE_END.finditer(data, start)).start()
+                continue
+            elif had and start < 4 and data[start] in b"\r\n":
+                end = start + 1  # It may finish an empty line that the last read began.
+            else:
+                end = found + 4 if (found := data.find(b"\r\n\r\n", start)) >= 0 else size
+            piece = data[start:end]
+            if had + len(piece) > self._limit:
+                piece = piece[: self._limit - had]
+            if not had:
+                self._line = piece
+            elif b"\n" not in self._line:
+                self._line += piece
+            start += len(piece)
+            self.unfinished_bytes = had + len(piece)
+            self._parse(piece)
+            if self.unfinished_bytes >= self._limit:
+                self._refuse_endless()
+        if len(self._headers) > MAX_HEADERS:  # One too many is enough to refuse the head once it is whole.
+            self._headers = dict(islice(self._headers.items(), MAX_HEADERS + 1))
+        return data[start:]
 
     def stop(self) -> None:
         self._parser = self._incoming = None
-        self._headers = {}
+        self._headers, self._line = {}, b""
         self.unfinished_bytes = 0
 
     def give_up(self, why: Unreadable) -> None:
         if self._parser is not None:
-            method = self._parser.get_method() if self._target else b""
+            method = b"HEAD" if self._line.startswith(b"HEAD ") else b""
             self.stop()
             # A new exception, so that no traceback keeps the bytes alive while it waits for its turn.
             unreadable = Unreadable(why.status, why.text)
@@ -112,34 +156,42 @@ class RequestReader:
     def on_header(self, name: bytes, value: bytes) -> None:
         if self._incoming is not None:
             return  # A trailer, which a proxy in front has not vetted.
-        self._head_bytes += len(name) + len(value)
         name, value = name.lower(), value.rstrip(b" \t")
         headers = self._headers
         headers[name] = headers[name] + b"," + value if name in headers else value
 
     def on_headers_complete(self) -> None:
         parser, headers, target = self._parser, self._headers, self._target
-        if parser is None or parser.should_upgrade():
+        if parser is None:
             return
-        if self._head_bytes + len(target) > MAX_HEAD_BYTES or len(headers) > MAX_HEADERS:
+        if len(headers) > MAX_HEADERS:
             raise self._head_too_large()
+        upgrading = parser.should_upgrade()
+        # int() refuses a very long run of leading zeros, which the parser allows.
+        length = 0 if upgrading else float(headers.get(b"content-length", 0))
+        if self._behind_head > length:
+            raise _NotAlone
+        self._behind_head = 0
+        if upgrading:
+            return
         version, method = parser.get_http_version(), parser.get_method()
         modern = version == "1.1"
         if not modern and version != "1.0":
             raise Unreadable(HTTPStatus.HTTP_VERSION_NOT_SUPPORTED, "This port speaks HTTP/1.1.")
         if (host := headers.get(b"host")) != self._checked_host:
             self._check_host(host, required=modern)
-        if b"transfer-encoding" in headers and (fault := self._coding_fault(modern)):
-            raise fault
+        if b"transfer-encoding" in headers:
+            self._check_coding(modern)
         if target[:1] != b"/":
             target = _origin_form(method, target)
         self._incoming = Request(method, target, headers, modern and parser.should_keep_alive(), modern)
         if self._offer:
             self._incoming.upgrade, self._offer = self._offer, b""
-        # int() refuses a very long run of leading zeros, which the parser allows.
-        if float(headers.get(b"content-length", b"0")) > self._max_body_bytes:
+        if length > self._max_body_bytes:
             self._cut_short(self._incoming)
-        elif b"expect" in headers and modern:
+            return
+        self._body_left, self._limit = length, self._whole_request_limit
+        if b"expect" in headers and modern:
             if headers[b"expect"].lower() != b"100-continue":
                 raise Unreadable(HTTPStatus.EXPECTATION_FAILED, "Only 100-continue can be expected.")
             self._receiver.invite_body()
@@ -148,20 +200,52 @@ class RequestReader:
         request = self._incoming
         if request is not None:
             request.body += piece
+            self._body_left -= len(piece)
             if len(request.body) > self._max_body_bytes:
                 self._cut_short(request)
 
     def on_message_complete(self) -> None:
         request = self._incoming
         if request is not None:
-            self._forget_request()
+            self._incoming = None
+            self._line = self._target = b""
+            self._headers = {}
+            self.unfinished_bytes, self._limit = 0, MAX_HEAD_BYTES
             self._receiver.accept(request)
 
-    def _forget_request(self) -> None:
-        self._incoming = None
-        self._target = b""
-        self._headers = {}
-        self._head_bytes = self.unfinished_bytes = 0
+    def _parse(self, piece: bytes) -> None:
+        parser = self._parser
+        assert parser is not None
+        try:
+            parser.feed_data(piece)
+        except httptools.HttpParserUpgrade:
+            pass
+        except httptools.HttpParserError as error:
+            self._refuse(error)
+            return
+        else:
+            return
+        # Not while the exception is being handled, or it would displace the context of a callback's error.
+        self._reread_upgrade(parser)
+
+    def _refuse(self, error: httptools.HttpParserError) -> None:
+        unknown_method = isinstance(error, httptools.HttpParserInvalidMethodError)
+        if isinstance(error, httptools.HttpParserCallbackError):
+            if isinstance(error.__context__, _NotAlone):
+                raise _NotAlone
+            if not isinstance(error.__context__, Unreadable):
+                raise error
+            self.give_up(error.__context__)
+        elif unknown_method and _REQUEST_LINE.match(self._line):
+            self.give_up(Unreadable(HTTPStatus.NOT_IMPLEMENTED, "This port knows no such method."))
+        elif unknown_method and _PART_OF_A_REQUEST_LINE.fullmatch(self._line):
+            pass  # The rest of the line decides, and the parser fails alike on each piece of it.
+        else:
+            self.give_up(Unreadable(HTTPStatus.BAD_REQUEST, "This port speaks gRPC-web over HTTP/1.1."))
+
+    def _start_over(self) -> None:
+        self._target, self._headers, self._behind_head = b"", {}, 0
+        self._parser = httptools.HttpRequestParser(self)
 
     def _check_host(self, host: bytes | None, *, required: bool) -> None:
         if host is not None and _HOST.fullmatch(host):
@@ -169,21 +253,13 @@ class RequestReader:
         elif host is not None or required:
             raise Unreadable(HTTPStatus.BAD_REQUEST, "A request needs exactly one valid Host header.")
 
-    def _coding_fault(self, modern: bool) -> Unreadable | None:
+    def _check_coding(self, modern: bool) -> None:
         listed = self._headers[b"transfer-encoding"].lower().split(b",")
         codings = [coding for each in listed if (coding := each.strip())]
         if modern and set(codings) - {b"chunked"}:
-            return Unreadable(HTTPStatus.NOT_IMPLEMENTED, "The only transfer coding here is chunked.")
+            raise Unreadable(HTTPStatus.NOT_IMPLEMENTED, "The only transfer coding here is chunked.")
         if not modern or len(codings) != 1:
-            return Unreadable(HTTPStatus.BAD_REQUEST, "The length of the request's body cannot be told.")
-        return None
-
-    def _explain(self, error: httptools.HttpParserError, data: bytes) -> Unreadable:
-        if isinstance(error, httptools.HttpParserInvalidMethodError) and _REQUEST_LINE.match(data):
-            return Unreadable(HTTPStatus.NOT_IMPLEMENTED, "This port knows no such method.")
-        if b"transfer-encoding" in self._headers and (fault := self._coding_fault(modern=True)):
-            return fault
-        return Unreadable(HTTPStatus.BAD_REQUEST, "This port speaks gRPC-web over HTTP/1.1.")
+            raise Unreadable(HTTPStatus.BAD_REQUEST, "The length of the request's body cannot be told.")
 
     def _head_too_large(self) -> Unreadable:
         if len(self._target) > MAX_HEAD_BYTES // 2:
@@ -191,19 +267,11 @@ class RequestReader:
         text = f"The request line and headers are over {MAX_HEAD_BYTES} bytes or {MAX_HEADERS} headers."
         return Unreadable(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text)
 
-    def _bound_unfinished(self, data: bytes) -> None:
-        if self._parser is None:
-            return
-        if not self._target and self.unfinished_bytes == len(data) and not data.strip(b"\r\n"):
-            self.unfinished_bytes = 0  # An empty line between requests begins none.
-            return
-        # It may have begun in the same read in which the one before it ended.
-        self.unfinished_bytes = self.unfinished_bytes or 1
+    def _refuse_endless(self) -> None:
         if self._incoming is None:
-            if self.unfinished_bytes > MAX_HEAD_BYTES or len(self._headers) > MAX_HEADERS:
-                self.give_up(self._head_too_large())
-        elif self.unfinished_bytes > MAX_HEAD_BYTES + 8 * self._max_body_bytes:
-            self._cut_short(self._incoming)  # Endless trailers or chunk extensions.
+            self.give_up(self._head_too_large())
+        else:
+            self._cut_short(self._incoming)
 
     def _cut_short(self, request: Request) -> None:
         """Have an oversized request answered without waiting for the rest of it."""
@@ -211,22 +279,16 @@ class RequestReader:
         self.stop()
         self._receiver.accept(request)
 
-    def _reread_upgrade(self, rest: bytes) -> None:
-        """The parser stops at an offer, such as Java's of HTTP/2. Read it again as a plain request."""
-        if self._parser is None:
-            return
-        method, headers = self._parser.get_method(), self._headers
+    def _reread_upgrade(self, parser: httptools.HttpRequestParser) -> None:
+        """The parser stops at an offer, such as Java's of HTTP/2. Read the head again without it."""
+        method, headers = parser.get_method(), self._headers
         if method == b"CONNECT" or (offer := headers.pop(b"upgrade", None)) is None:
             self.give_up(Unreadable(HTTPStatus.METHOD_NOT_ALLOWED, "This is not a proxy."))
-        elif self._rereading:  # Offers piled up in one read would each nest a call deeper.
-            self.give_up(Unreadable(HTTPStatus.BAD_REQUEST, "An upgrade cannot be pipelined."))
         else:
-            line = b"%b %b HTTP/%b\r\n" % (method, self._target, self._parser.get_http_version().encode())
-            self._forget_request()
-            self._parser = httptools.HttpRequestParser(self)
-            self._rereading, self._offer = True, offer
-            self.feed(line + b"".join(b"%b: %b\r\n" % header for header in headers.items()) + b"\r\n" + rest)
-            self._rereading = False
+            line = b"%b %b HTTP/%b\r\n" % (method, self._target, parser.get_http_version().encode())
+            self._start_over()
+            self._offer = offer
+            self._parse(line + b"".join(b"%b: %b\r\n" % header for header in headers.items()) + b"\r\n")
 
 
 def _origin_form(method: bytes, target: bytes) -> bytes:

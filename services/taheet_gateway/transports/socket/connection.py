@@ -117,8 +117,7 @@ class Socket(WSListener):
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         try:
             if frame.msg_type == _CLOSE:
-                transport.send_close(WSCloseCode.OK)
-                self._stop()
+                self._close(WSCloseCode.OK)
                 transport.disconnect()
             elif not transport.is_close_frame_sent:
                 self._hear_frame(frame)
@@ -296,6 +295,9 @@ class Socket(WSListener):
 
     def _close(self, code: WSCloseCode, text: str = "") -> None:
         """The client has a while to read what is left and to close in turn."""
+        if self._unsent:  # Answers to what came in the same read as the cause.
+            self._transport.send(_BINARY, b"".join(self._unsent))
+            self._unsent = []
         self._transport.send_close(code, text.encode())
         self._stop()
 

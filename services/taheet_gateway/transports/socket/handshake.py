@@ -11,7 +11,7 @@ from picows import WSAutoPingStrategy, WSListener
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
 
 from taheet_gateway.transports.cors import Origins
-from taheet_gateway.transports.http.connection import Connection
+from taheet_gateway.transports.http.connection import Connection, pass_on
 from taheet_gateway.transports.http.requests import Request
 
 # picows grows its buffer to whatever one read brings, so the kernel's bounds it.
@@ -34,6 +34,8 @@ def admit(connection: Connection, request: Request, origins: Origins) -> bool:
         connection.respond_text(HTTPStatus.UPGRADE_REQUIRED, "The WebSocket version here is 13.", _UPGRADE)
     elif not _is_key(headers.get(b"sec-websocket-key", b"")):
         connection.respond_text(HTTPStatus.BAD_REQUEST, "Sec-WebSocket-Key must be 16 bytes in base64.")
+    elif request.body or request.too_large or connection.has_read_ahead:
+        connection.respond_text(HTTPStatus.BAD_REQUEST, "Send nothing more until the handshake is answered.")
     elif not _is_welcome(headers, origins):
         connection.respond_text(HTTPStatus.FORBIDDEN, "This origin is not in TAHEET_CORS_ORIGINS.")
     else:
@@ -68,9 +70,7 @@ def switch(transport: asyncio.Transport, request: Request, listener: WSListener,
     protocol.connection_made(transport)
     # Made anew, because picows refuses the `Connection: keep-alive, Upgrade` that Firefox sends.
     key = request.headers[b"sec-websocket-key"]
-    opening = b"GET / HTTP/1.1\r\n%bsec-websocket-key: %b\r\n\r\n" % (_UPGRADE, key)
-    protocol.get_buffer(len(opening))[: len(opening)] = opening
-    protocol.buffer_updated(len(opening))
+    pass_on(b"GET / HTTP/1.1\r\n%bsec-websocket-key: %b\r\n\r\n" % (_UPGRADE, key), protocol)
 
 
 def _is_key(key: bytes) -> bool:
