@@ -1,6 +1,7 @@
 """Terms and journals as they are stored."""
 
 import json
+import zlib
 from dataclasses import fields, replace
 from typing import get_args
 
@@ -72,5 +73,41 @@ def test_an_unknown_verb_is_too_new_and_a_known_one_in_the_wrong_form_is_damage(
     with pytest.raises(TooNew):
         journal.read_line("5 shuffle 0")
     for line in ("5 leave", "5 leave 0 0", "leave 0", ""):
-        with pytest.raises(ValueError):
+        with pytest.raises(journal.Damaged):
             journal.read_line(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "5 leave -1",
+        "5 leave ٢",
+        "5 leave 3",
+        "5 prefer 0 yes 0",
+        "5 prefer 0 1 8",
+        "5 play 0 1 AS nobody",
+        "5 play 0 1 1S player",
+        "5 play 0 9 AS player",
+        "5 deal",
+        "5 return 0",
+        f"5 credit {2**63}",
+        f"{2**63} leave 0",
+    ],
+)
+def test_a_line_that_no_worker_wrote_is_damage_and_changes_nothing(line):
+    terms = terms_for("ppp")
+    match = journal.rebuild(terms, ["0 deal"])
+    with pytest.raises(journal.Damaged) as error:
+        list(journal.run(match, [line]))
+    assert match == journal.rebuild(terms, ["0 deal"])
+    assert "AS" not in str(error.value)
+
+
+def test_a_worker_whose_clock_is_behind_writes_a_line_that_can_be_read():
+    assert journal.read_line(journal.line_of(do.Deal(), -40)) == (do.Deal(), -40)
+
+
+@pytest.mark.parametrize("archived", [b"", journal.pack(["0 deal"])[:-1], zlib.compress(b"\xff")])
+def test_an_archive_that_cannot_be_unpacked_is_damage(archived):
+    with pytest.raises(journal.Damaged):
+        journal.unpack(archived)
