@@ -32,7 +32,7 @@ def read_records(data: bytes | str) -> list[Record]:
     # Bytes of a legacy code page matter only inside a card, which is then reported as unknown.
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), errors="replace")
     text = re.sub(r"\r+\n|\r", "\n", text).replace("\xa0", " ")
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)
     records: list[Record] = []
     start = _skip_gap(text, 0)
     in_array = text.startswith("[", start)
@@ -84,6 +84,11 @@ def _skip_gap(text: str, position: int) -> int:
 
 def _line(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
+
+
+def _integer(digits: str) -> int | float:
+    """`int` refuses thousands of digits, in words meant for programmers. No seat's number is long."""
+    return int(digits) if len(digits) < 100 else float(digits)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

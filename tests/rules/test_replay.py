@@ -95,6 +95,11 @@ def test_a_record_cut_short_inside_a_list_is_blamed_and_not_the_next():
     assert "line 1" in str(error.value)
 
 
+def test_a_number_of_thousands_of_digits_is_refused_by_its_field():
+    with pytest.raises(BrokenRecord, match="seat"):
+        read_records('{"hands":[["AS"],["2S"]],"actions":[{"play":"AS","seat":' + "1" * 5000 + "}]}")
+
+
 def test_written_records_read_back_the_same():
     records = read_records(STAGES.read_bytes())
     assert read_records(write_records(records)) == records
