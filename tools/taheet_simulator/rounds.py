@@ -21,6 +21,7 @@ from taheet_simulator.judges.audit import run_audit
 from taheet_simulator.judges.coins import CoinJudge
 from taheet_simulator.judges.progress import ProgressJudge
 from taheet_simulator.judges.rooms import RoomJudge
+from taheet_simulator.judges.tournaments import TournamentJudge
 from taheet_simulator.judges.viewers import ViewerJudge
 from taheet_simulator.people.crowd import Crowd
 
@@ -32,9 +33,8 @@ TIDY_SECONDS = 120
 #: A storm that finds nothing to strike for this long is of a system that has stopped.
 LULL_SECONDS = 300
 #: The faults that come by the clock and at no step, each with its mean gap in seconds.
-_TIMED = {Fault.CLOCK_STEP: 8, Fault.DATABASE_RESTART: 80, Fault.RESTORE: 120}
+_TIMED = {Fault.CLOCK_STEP: 8, Fault.DATABASE_RESTART: 80, Fault.RESTORE: 80}
 _CHANCE_LEFT_OUT = 0.2
-_FAVOURED = 6
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Outcome:
 
 
 def play_round(seed: str, faults: int, favoured: Sequence[Fault] = (), places: Sequence[str] = ()) -> Outcome:
-    """The `favoured` kinds come more often, and the `places` are always due."""
+    """With `favoured` kinds, only they come. The `places` are always due."""
     empty_stores()
     with hosting_processes(), _no_collection():
         return _Round(seed, faults, favoured, places).play()
@@ -66,11 +66,13 @@ def _no_collection() -> Iterator[None]:
 
 
 def _weights(random: Random, favoured: Sequence[Fault]) -> Mapping[Fault, float]:
+    if favoured:
+        return dict.fromkeys(Fault, 0) | dict.fromkeys(favoured, 1)
     drawn = {kind: 0 if random.random() < _CHANCE_LEFT_OUT else random.uniform(0.5, 1.5) for kind in Fault}
     drawn[Fault.WIRE_CUT] /= 3  # It can strike almost anywhere.
     # Without these, a place could have no fault to give.
     usual = {Fault.CRASH: random.uniform(1, 3), Fault.CALL_LATE: random.uniform(0.5, 1)}
-    return drawn | usual | dict.fromkeys(favoured, _FAVOURED)
+    return drawn | usual
 
 
 class _Round:
@@ -90,6 +92,7 @@ class _Round:
         self._rooms = RoomJudge(world, server)
         self._viewers = ViewerJudge(world, self._rooms)
         self._coins = CoinJudge(world, server, self._rooms)
+        self._tournaments = TournamentJudge(world, server, self._rooms)
         self._progress = ProgressJudge(world, server, self._rooms)
         self._crowd = Crowd(world, self._cluster, self._viewers)
         server.on_commit.append(self._committed)
@@ -112,6 +115,7 @@ class _Round:
         counts["matches"] = counts.total()
         counts["voided_matches"] = sum(room.outcome == "voided" for room in self._rooms.rooms.values())
         counts["barred_rooms"] = len(self._rooms.barred)
+        counts.update(self._tournaments.counts())
         counts["moves"] = sum(len(room.plays) for room in self._rooms.rooms.values())
         counts["moves_acknowledged"] = self._viewers.moves_acknowledged
         counts["events_shown"] = self._viewers.events_seen
@@ -121,6 +125,7 @@ class _Round:
         if store == "table":
             self._rooms.committed(writer, changes)
         self._coins.committed(store, changes)
+        self._tournaments.committed(changes)
 
     def _second(self) -> None:
         self._world.run(1)

@@ -14,7 +14,7 @@ from taheet_simulator.core.world import Check, Violation
 from taheet_simulator.plants import PLANTS, planted
 from taheet_simulator.rounds import play_round
 
-ROUND_FAULTS = 250
+ROUND_FAULTS = 500
 MOST_LISTED = 20
 
 

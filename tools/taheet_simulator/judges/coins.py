@@ -43,8 +43,7 @@ class CoinJudge:
 
     def _check_escrow(self, before: str, escrow: Row) -> None:
         room_id, state = escrow["room_id"], escrow["state"]
-        room = self._rooms.rooms.get(room_id)
-        fate = (room.outcome or "open") if room else "barred" if room_id in self._rooms.barred else "unknown"
+        fate = self._rooms.fate_of(room_id)
         if state != before and before in ("settled", "refunded"):
             self._world.violate(Check.COINS, room_id, f"its stakes were {before}, and are now {state}")
         elif (state == "settled" and fate != "finished") or (

@@ -12,6 +12,7 @@ STILL_SECONDS = 60
 #: By store, what must not be found at the end, and the check that fails if it is.
 _LEFT_OVER = (
     ("economy", Check.COINS, "SELECT room_id FROM escrows WHERE state = 'held'", "its stakes are still held"),
+    ("economy", Check.COINS, "SELECT tournament_id FROM fees WHERE state = 'held'", "a fee is still held"),
     ("economy", Check.COINS, "SELECT player_id FROM wallets WHERE held > 0", "has coins still at stake"),
     ("table", Check.SETTLES, "SELECT room_id FROM rooms WHERE state = 'open'", "the room is still open"),
     ("table", Check.SETTLES, "SELECT key FROM outbox", "its result is still in the outbox"),
@@ -22,6 +23,15 @@ _LEFT_OVER = (
         "(SELECT worker_id FROM workers WHERE expires_at_ms > simulated_now_ms())",
         "it has no owner",
     ),
+    (
+        "matchmaking",
+        Check.SETTLES,
+        "SELECT tournament_id FROM tournaments WHERE NOT ended OR unsettled_since_ms NOTNULL "
+        "UNION SELECT tournament_id FROM fee_refunds "
+        "UNION SELECT tournament_id FROM tournament_tables WHERE state IN ('unseated', 'opening', 'playing')",
+        "the tournament is not over and settled",
+    ),
+    ("matchmaking", Check.SETTLES, "SELECT key FROM outbox", "its news is still in the outbox"),
     ("matchmaking", Check.SETTLES, "SELECT room_id FROM rooms", "its players are still claimed"),
     ("matchmaking", Check.SETTLES, "SELECT player_id FROM places", "is not free to play"),
 )

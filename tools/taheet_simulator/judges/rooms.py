@@ -82,6 +82,11 @@ class RoomJudge:
     def open_rooms(self) -> list[Room]:
         return [room for room in self.rooms.values() if not room.outcome]
 
+    def fate_of(self, room_id: str) -> str:
+        if room := self.rooms.get(room_id):
+            return room.outcome or "open"
+        return "barred" if room_id in self.barred else "unknown"
+
     def owner_of(self, room_id: str, *, leased_at_ms: int = 0) -> Process | None:
         found = self._server.stores["table"].query(
             "SELECT worker_id FROM rooms JOIN partitions USING (partition) JOIN workers USING (worker_id) "

@@ -13,11 +13,14 @@ from taheet_simulator.core.world import World
 from taheet_simulator.edges.network import Channel
 from taheet_simulator.edges.service import SimulatedPeer
 from taheet_simulator.judges.viewers import ViewerJudge
+from taheet_simulator.people.evening import Evening
 from taheet_simulator.people.phone import Phone
-from taheet_simulator.people.player import Evening, Player
+from taheet_simulator.people.player import Player
+from taheet_simulator.people.tournaments import TournamentOperator
 from taheet_simulator.stand_ins import name_of
 
-PLAYERS = (8, 14)
+PLAYERS = (10, 16)
+_NEVER_LEAVES = "the operator of tournaments"
 
 
 class Crowd:
@@ -31,12 +34,13 @@ class Crowd:
     @property
     def staying(self) -> list[str]:
         """Those who have not yet gone home."""
-        return [who for task, who in self._staying.items() if not task.done()]
+        return [who for task, who in self._staying.items() if not task.done() and who != _NEVER_LEAVES]
 
     def start_over(self) -> None:
         """After a restore everyone opens the app afresh."""
         self.leave()
         self.evening.rooms.clear()
+        self.evening.tournaments.clear()
         self._arrive()
 
     def leave(self) -> None:
@@ -48,9 +52,15 @@ class Crowd:
 
     def _begin(self) -> None:
         lives = {"operator": self._operate(self._phone(Caller(operator=True)))}
-        for player_id in self._ids:
-            phone = self._phone(Caller(player_id=player_id, display_name=name_of(player_id), registered=True))
-            lives[player_id] = Player(phone, self.evening).live(plays_last=player_id == self._ids[0])
+        phones = [
+            self._phone(Caller(player_id=each, display_name=name_of(each), registered=True))
+            for each in self._ids
+        ]
+        for phone in phones:
+            lives[phone.player_id] = Player(phone, self.evening).live(plays_last=phone is phones[0])
+        lives[_NEVER_LEAVES] = TournamentOperator(
+            self._phone(Caller(operator=True)), phones, self.evening
+        ).work()
         self._staying = {self._process.create_task(life): who for who, life in lives.items()}
         for task in self._staying:
             task.add_done_callback(self._reap)
@@ -64,7 +74,7 @@ class Crowd:
     def _phone(self, caller: Caller) -> Phone:
         network, addresses = self._cluster.edges.network, self._cluster.addresses
         peers = {name: SimulatedPeer(Channel(network, self._process, addresses[name])) for name in addresses}
-        return Phone(peers, caller, self._world.new_random())
+        return Phone(peers, caller, self._world.new_random(), self._process.clock)
 
     async def _operate(self, phone: Phone) -> None:
         await phone.rest(5, 20)

@@ -12,6 +12,7 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
+from taheet_platform.clock import Clock
 from taheet_platform.peers import Peer, refusal_of
 from taheet_platform.policy import policy_of
 from taheet_platform.refusals import Common, Refusal
@@ -38,10 +39,11 @@ def _rpc_of(request: Descriptor) -> _Rpc:
 
 
 class Phone:
-    def __init__(self, peers: Mapping[str, Peer], caller: Caller, random: Random) -> None:
+    def __init__(self, peers: Mapping[str, Peer], caller: Caller, random: Random, clock: Clock) -> None:
         self.caller = caller
         self.player_id = caller.player_id
         self.random = random
+        self.now_ms = clock.now_ms
         self._peers = peers
 
     def new_id(self) -> str:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from taheet_platform.refusals import Refusal
 from taheet_proto.economy.v1 import economy_pb2
@@ -12,30 +11,19 @@ from taheet_proto.matchmaking.v1 import lounge_pb2, matchmaking_pb2
 from taheet_proto.ranking.v1 import ranking_pb2
 from taheet_proto.table.v1 import history_pb2, table_pb2
 from taheet_simulator.cluster import QUEUES
-from taheet_simulator.judges.viewers import ViewerJudge
+from taheet_simulator.people.evening import Evening
 from taheet_simulator.people.phone import Phone
 from taheet_simulator.people.seat import Seat
+from taheet_simulator.people.tournaments import Entrant
 
 LOUNGE_PATIENCE_SECONDS = 8
 _SHORT = game_pb2.SPEED_FAST
 
 
-@dataclass
-class Evening:
-    """What the people of one round share."""
-
-    judge: ViewerJudge
-    #: The faults have stopped, and nobody starts anything new.
-    closing: bool = False
-    #: Until a Ranked match has been seated since then, which shows that the system still works.
-    needs_last_match: bool = True
-    #: Rooms that somebody has been sent to, newest last.
-    rooms: dict[str, None] = field(default_factory=dict)
-
-
 class Player:
     def __init__(self, phone: Phone, evening: Evening) -> None:
         self._phone, self._evening = phone, evening
+        self._entrant = Entrant(phone, evening)
         self._abandoned = ""
 
     async def live(self, *, plays_last: bool) -> None:
@@ -46,6 +34,8 @@ class Player:
                 status = await phone.call(matchmaking_pb2.GetStatusRequest())
                 if status.room_id:
                     await self._sit(status.room_id)
+                elif status.tournament_id:
+                    await self._entrant.wait(status.tournament_id)
                 elif status.HasField("lounge"):
                     await self._wait_in_lounge(status.lounge)
                 elif status.HasField("ticket"):
@@ -63,6 +53,9 @@ class Player:
     async def _choose(self, status: matchmaking_pb2.GetStatusResponse) -> None:
         phone = self._phone
         last = status.rematch.lounge_id or status.finished_lounge.lounge_id
+        if self._entrant.keen:
+            await self._entrant.enter()
+            return
         if last and phone.sometimes(0.3):
             await phone.call(lounge_pb2.RematchRequest(lounge_id=last))
             return
@@ -71,6 +64,7 @@ class Player:
             self._join_or_host: 5,
             self._practise: 1.5,
             self._try_two_places: 1.5,
+            self._entrant.enter: 1,
             self._look_on: 1,
             self._look_at_wallet: 1,
         }
@@ -126,7 +120,8 @@ class Player:
             with suppress(Refusal):
                 await act()
 
-        await asyncio.gather(*map(attempt, self._phone.random.choices((self._queue, self._host), k=2)))
+        acts = self._phone.random.choices((self._queue, self._host, self._entrant.enter), k=2)
+        await asyncio.gather(*map(attempt, acts))
 
     async def _queue(self) -> str:
         ticket_id, queue = self._phone.new_id(), self._phone.random.choice(QUEUES)
