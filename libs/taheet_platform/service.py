@@ -201,7 +201,10 @@ class Service(Generic[Settings]):
         self._checks[problem] = check
 
     def on_drain(self, drain: Callable[[], Awaitable[None]]) -> None:
-        """Run at shutdown, in the order given, while RPCs are still served and tasks still run."""
+        """Run at shutdown, in the order given, while RPCs are still served and tasks still run.
+
+        One that fails is logged, and the rest still run.
+        """
         self._drains.append(drain)
 
     async def problems(self) -> list[str]:
@@ -221,7 +224,11 @@ class Service(Generic[Settings]):
     async def drain(self) -> None:
         self.draining.set()
         for drain in self._drains:
-            await drain()
+            try:
+                await drain()
+            except Exception as error:
+                trace = None if is_outage(error) else error
+                log.warning("a step of the drain failed", extra={"cause": brief(error)}, exc_info=trace)
 
     async def close(self) -> None:
         """Stop the tasks and close the channels and the database."""

@@ -45,6 +45,21 @@ async def test_a_task_that_swallows_its_cancellation_is_ended_all_the_same():
     assert ended == [True]
 
 
+async def test_a_step_of_the_drain_that_fails_does_not_skip_the_later_ones(caplog):
+    service, streams_ended = new_service(), asyncio.Event()
+
+    async def flush_counts():
+        raise ConnectionError("the database is away")
+
+    async def end_streams():
+        streams_ended.set()
+
+    service.on_drain(flush_counts)
+    service.on_drain(end_streams)
+    await service.drain()
+    assert streams_ended.is_set() and "a step of the drain failed" in caplog.text
+
+
 async def test_the_bus_ends_at_whichever_step_of_connecting_it_is_stopped(nats_url):
     for steps in range(1, 60, 2):
         service = new_service(nats_url=nats_url)
