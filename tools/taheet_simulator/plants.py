@@ -24,9 +24,9 @@ class Plant(NamedTuple):
     wrong: str
     #: One of these must find it.
     found_by: tuple[Check, ...]
-    #: The faults that bring it out, which its runs get more of.
+    #: The faults that bring it out. Its runs get only these, so that it shows within seconds.
     needs: tuple[Fault, ...] = ()
-    #: The steps at which they must come, which its runs strike whenever they can.
+    #: The steps at which they must come, if not at any.
     places: tuple[str, ...] = ()
 
 
@@ -37,7 +37,8 @@ PLANTS = {
         "else _APPEND_SQLITE",
         "else _APPEND_SQLITE.replace('WHERE EXISTS', 'WHERE true OR EXISTS')",
         (Check.OWNER,),
-        (Fault.SUSPEND, Fault.CONNECTIONS_REFUSED, Fault.STATEMENT_LATE),
+        (Fault.SUSPEND, Fault.CONNECTIONS_REFUSED),
+        ("table INSERT INTO journal",),
     ),
     "answer-before-commit": Plant(
         "A batch's answers and events are sent while it is being committed.",
@@ -47,6 +48,7 @@ PLANTS = {
         "[link.send(batch.responses.pop(link)) for link in [*batch.responses]]",
         (Check.MOVES,),
         (Fault.STATEMENT_LATE, Fault.STATEMENT_LOST),
+        ("table INSERT INTO journal",),
     ),
     "failed-commit-ignored": Plant(
         "A worker goes on after a commit has failed.",
@@ -54,7 +56,8 @@ PLANTS = {
         "            raise\n",
         "            return\n",
         (Check.MOVES,),
-        (Fault.STATEMENT_LOST, Fault.DATABASE_RESTART),
+        (Fault.STATEMENT_LOST,),
+        ("table INSERT INTO journal",),
     ),
     "hidden-card-shown": Plant(
         "A stream that resumes gets the missed events as the next seat saw them.",
@@ -63,6 +66,7 @@ PLANTS = {
         "private_update(public, missed, (seat + 1) % len(match.seats))",
         (Check.CARDS,),
         (Fault.STREAM_BROKEN,),
+        ("stream WatchRoom",),
     ),
     "result-applied-twice": Plant(
         "Ranking counts a Lounge's result each time that it comes.",
@@ -80,8 +84,8 @@ PLANTS = {
         "over = (table_pb2.ROOM_STATE_ENDED, table_pb2.ROOM_STATE_BARRED)",
         "over = (table_pb2.ROOM_STATE_ENDED,)",
         (Check.COINS,),
-        (Fault.CALL_LOST, Fault.ANSWER_LOST),
-        ("call OpenRooms", "answer HoldStakes"),
+        (Fault.ANSWER_LOST,),
+        ("answer HoldStakes",),
     ),
     "refund-without-barring": Plant(
         "Economy refunds an old hold without the table's word that its room is over.",
@@ -89,6 +93,7 @@ PLANTS = {
         "await self.resolve(room_ids)",
         "await self._bank.conclude([Ending(each) for each in room_ids])",
         (Check.COINS,),
+        (Fault.EVENT_LATE,),
     ),
     "practice-published": Plant(
         "The table lists a Practice result among the real ones.",
@@ -96,6 +101,7 @@ PLANTS = {
         "if ending.kind.is_real:",
         "if True:",
         (Check.PRACTICE,),
+        (Fault.EVENT_LATE,),
     ),
     "no-clock-for-the-absent": Plant(
         "A room's timer is set only while somebody watches it.",
@@ -103,6 +109,8 @@ PLANTS = {
         "if due is None:",
         "if due is None or not self.audience:",
         (Check.STALL,),
+        (Fault.CRASH,),
+        ("table INSERT INTO journal",),
     ),
     "players-freed-on-a-failure": Plant(
         "Matchmaking takes a room for barred when the table has only not answered.",
@@ -121,6 +129,42 @@ PLANTS = {
         (Check.SEAT, Check.SETTLES),
         (Fault.STATEMENT_LATE,),
         ("matchmaking INSERT INTO rooms",),
+    ),
+    "opening-never-finished": Plant(
+        "No replica takes over a room that another began to open.",
+        "taheet_matchmaking.seating.opening:RoomOpener._take_overdue",
+        "if each not in self._in_hand",
+        "if False",
+        (Check.SETTLES,),
+        (Fault.COMMIT_UNANSWERED,),
+        ("commit matchmaking rooms",),
+    ),
+    "fee-taken-again": Plant(
+        "Economy holds an entry fee that it has already given back, when the call comes late.",
+        "taheet_economy.pool:hold_fee",
+        "if fee.state is not State.UNKNOWN:",
+        "if fee.state is not State.UNKNOWN and fee.coins:",
+        (Check.COINS,),
+        (Fault.CALL_LATE, Fault.CALL_LOST),
+        ("call HoldFees",),
+    ),
+    "entered-without-a-fee": Plant(
+        "Matchmaking admits an entrant whose fee economy has not answered for.",
+        "taheet_matchmaking.tournaments.entering:give_up_unpaid",
+        "turn_away(draft, entry)",
+        "admit(draft, entry)",
+        (Check.COINS,),
+        (Fault.CALL_LOST,),
+        ("call HoldFees",),
+    ),
+    "tournament-match-scored-twice": Plant(
+        "A replica scores a tournament's table that the other has just scored.",
+        "taheet_matchmaking.tournaments.director:Director._advance",
+        "if table.state in (TableState.OPENING, TableState.PLAYING):",
+        "if True:",
+        (Check.TOURNAMENT,),
+        (Fault.CALL_LATE,),
+        ("answer ResolveRooms",),
     ),
 }
 

@@ -35,6 +35,7 @@ LULL_SECONDS = 300
 #: The faults that come by the clock and at no step, each with its mean gap in seconds.
 _TIMED = {Fault.CLOCK_STEP: 8, Fault.DATABASE_RESTART: 80, Fault.RESTORE: 80}
 _CHANCE_LEFT_OUT = 0.2
+_FAVOURED = 6
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Outcome:
 
 
 def play_round(seed: str, faults: int, favoured: Sequence[Fault] = (), places: Sequence[str] = ()) -> Outcome:
-    """With `favoured` kinds, only they come. The `places` are always due."""
+    """With `favoured` kinds, only they come; with `places`, only there."""
     empty_stores()
     with hosting_processes(), _no_collection():
         return _Round(seed, faults, favoured, places).play()
@@ -67,7 +68,7 @@ def _no_collection() -> Iterator[None]:
 
 def _weights(random: Random, favoured: Sequence[Fault]) -> Mapping[Fault, float]:
     if favoured:
-        return dict.fromkeys(Fault, 0) | dict.fromkeys(favoured, 1)
+        return dict.fromkeys(Fault, 0) | dict.fromkeys(favoured, _FAVOURED)
     drawn = {kind: 0 if random.random() < _CHANCE_LEFT_OUT else random.uniform(0.5, 1.5) for kind in Fault}
     drawn[Fault.WIRE_CUT] /= 3  # It can strike almost anywhere.
     # Without these, a place could have no fault to give.
@@ -84,8 +85,7 @@ class _Round:
             _weights(world.random, favoured),
             place_seconds=world.some_seconds(15, 60),
             process_seconds=world.some_seconds(0.5, 3),
-            # Events are few: one for each match and follower.
-            always_due=("event", *places),
+            only_at=tuple(places),
         )
         self._cluster = Cluster(world, self._faults)
         self._server = server = self._cluster.edges.database

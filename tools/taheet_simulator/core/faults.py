@@ -66,9 +66,12 @@ class Faults:
         *,
         place_seconds: float = 1,
         process_seconds: float = 1,
-        always_due: tuple[str, ...] = (),
+        only_at: tuple[str, ...] = (),
     ) -> None:
-        """Each place is due every `place_seconds`, and some process at most every `process_seconds`."""
+        """Each place is due every `place_seconds`, and some process at most every `process_seconds`.
+
+        With `only_at`, the places whose names begin so are always due, and the others never.
+        """
         self.struck: Counter[Fault] = Counter()
         self.left = wanted
         self.weights = weights or {}
@@ -78,14 +81,16 @@ class Faults:
         self._world = world
         self._place_seconds = place_seconds
         self._process_seconds = process_seconds
-        self._always_due = always_due
+        self._only_at = only_at
+        # Events are few: one for each match and follower.
+        self._always_due = only_at or ("event",)
         self._due: dict[str, float] = {}
         self._again: dict[str, Fault] = {}
         self._process_due = 0.0
 
     def draw(self, place: str, kinds: Sequence[Fault], process: Process | None = None) -> Fault | None:
         """One of `kinds` for the caller to `strike` with, or nothing. `process` may be struck instead."""
-        if not (self.left and self.begun):
+        if not (self.left and self.begun) or (self._only_at and not place.startswith(self._only_at)):
             return None
         world, random = self._world, self._world.random
         if (fault := self._again.pop(place, None)) is None:

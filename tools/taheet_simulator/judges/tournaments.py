@@ -26,12 +26,13 @@ class TournamentJudge:
                 self._check_fee(old["state"] if old else "unknown", new)
             elif table == "pools" and old and old["state"] != "open" and old != new:
                 self._fail(Check.COINS, new, f"its pool was {old['state']}, and has changed since")
-            elif table == "tournament_entries" and new["state"] in _PAID_UP:
+            elif table == "tournament_entries":
                 self._check_paid(new)
+                self._check_score(new)
             elif table == "tournament_tables" and old:
                 self._check_table(old, new)
             elif table == "tournaments" and new["ended"] and not (old and old["ended"]):
-                self._check_standings(new)
+                self._check_champion(new)
 
     def counts(self) -> Counter[str]:
         kinds = (("knockout", "finished"), ("arena", "finished"))
@@ -65,7 +66,7 @@ class TournamentJudge:
 
     def _check_paid(self, entry: Row) -> None:
         (tournament,) = self._stored("tournaments", entry)
-        if tournament["terms"]["fee"] and tournament["state"] != "cancelled":
+        if entry["state"] in _PAID_UP and tournament["terms"]["fee"] and tournament["state"] != "cancelled":
             query = "SELECT coins FROM fees WHERE fee_id = ? AND state = 'held'"
             held = self._server.stores["economy"].query(query, json.loads(entry["document"]).get("fee_id"))
             if held != [(tournament["terms"]["fee"],)]:
@@ -86,24 +87,24 @@ class TournamentJudge:
         ):
             self._fail(Check.TOURNAMENT, new, f"{name} has given up {old['room_id']}, which is {fate}")
 
-    def _check_standings(self, row: Row) -> None:
-        tournament, entries = json.loads(row["document"]), self._stored("tournament_entries", row)
-        if tournament["state"] != "finished":
-            return
-        played = [
+    def _check_score(self, row: Row) -> None:
+        (tournament,), entry = self._stored("tournaments", row), json.loads(row["document"])
+        played = (
             each["players"] for each in self._stored("tournament_tables", row) if each["state"] == "finished"
-        ]
-        knockout = tournament["terms"]["format"] == "knockout"
-        for entry in entries:
-            beaten = [each[::-1].index(entry["player_id"]) for each in played if entry["player_id"] in each]
-            has, due = (
-                (entry.get("matches", 0), entry.get("points", 0)),
-                (len(beaten), sum(beaten) * (not knockout)),
-            )
-            if has != due:
-                detail = f"{entry['player_id']} has {has} as matches and points, and its tables give {due}"
-                self._fail(Check.TOURNAMENT, row, detail)
-        if knockout and (champions := sum(entry.get("place") == 1 for entry in entries)) != 1:
+        )
+        beaten = [order[::-1].index(row["player_id"]) for order in played if row["player_id"] in order]
+        has = entry.get("matches", 0), entry.get("points", 0)
+        if has != (due := (len(beaten), sum(beaten) if tournament["terms"]["format"] == "arena" else 0)):
+            detail = f"{row['player_id']} has {has} as matches and points, but their tables give {due}"
+            self._fail(Check.TOURNAMENT, row, detail)
+
+    def _check_champion(self, row: Row) -> None:
+        tournament, entries = json.loads(row["document"]), self._stored("tournament_entries", row)
+        champions = sum(entry.get("place") == 1 for entry in entries)
+        if (tournament["state"], tournament["terms"]["format"]) == (
+            "finished",
+            "knockout",
+        ) and champions != 1:
             self._fail(Check.TOURNAMENT, row, f"it has {champions} champions")
 
     def _fail(self, check: Check, row: Row, detail: str) -> None:
