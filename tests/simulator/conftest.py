@@ -8,12 +8,17 @@ from taheet_simulator.run import simulate
 
 
 @pytest.fixture(scope="session")
-def run():
-    """Plays a plan as `taheet simulate` does, with string hashes fixed, so that its seed repeats it."""
+def pool():
+    """A process whose string hashes are fixed, as those of `taheet simulate` are, so that a seed repeats."""
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), initializer=load, initargs=(simulate.__module__,)
     ) as pool:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PYTHONHASHSEED", "0")
             pool.submit(int).result()
-        yield lambda plan: pool.submit(simulate, plan).result()
+        yield pool
+
+
+@pytest.fixture
+def run(pool):
+    return lambda plan: pool.submit(simulate, plan).result()

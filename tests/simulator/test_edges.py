@@ -1,6 +1,7 @@
 """The faults do what their names say."""
 
 import asyncio
+import logging
 from types import SimpleNamespace
 
 import grpc
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 from taheet_simulator.cluster import empty_stores
 from taheet_simulator.core.faults import Fault, Faults
 from taheet_simulator.core.process import Process, hosting_processes
-from taheet_simulator.core.world import World
+from taheet_simulator.core.world import Check, World
 from taheet_simulator.edges.bus import Broker, SimulatedBus
 from taheet_simulator.edges.network import Channel, Listener, Network
 from taheet_simulator.edges.sql.database import SimulatedDatabase
@@ -132,6 +133,33 @@ def test_faults_on_calls(world, fault, served, answered):
     assert faults.struck == {fault: 1}
 
 
+def test_a_late_statement_is_stored_though_its_caller_has_given_up(world):
+    server, process = Server(world, {"table": empty_stores()["table"]}), Process(world, "writer")
+    faults = once(world, Fault.STATEMENT_LATE)
+    database = SimulatedDatabase(server, faults, process, "table", statement_seconds=0.04)
+
+    async def write():
+        async with database.autocommit() as connection:
+            await connection.execute(COUNTERS.insert().values(name="late", value=1))
+
+    task = start(process, write())
+    world.run(0.045)
+    assert isinstance(task.exception(), TimeoutError) and not counted(server)
+    world.run(30)
+    assert counted(server) == {"late"}
+
+
+def test_an_error_that_no_fault_explains_is_a_violation(world):
+    async def work():
+        log = logging.getLogger("taheet_test")
+        log.warning("the database is away")
+        assert not world.violations
+        log.error("this cannot happen")
+
+    start(Process(world, "service"), work()).result()
+    assert [each.check for each in world.violations] == [Check.ERROR]
+
+
 def test_a_call_to_nobody_is_no_fault(world):
     faults, caller = once(world, Fault.CALL_LOST), Process(world, "caller")
 
@@ -149,6 +177,7 @@ def test_a_call_to_nobody_is_no_fault(world):
         (Fault.EVENT_LOST, [b"2"]),
         (Fault.EVENT_DOUBLED, [b"1", b"1", b"2"]),
         (Fault.EVENT_REORDERED, [b"2", b"1"]),
+        (Fault.EVENT_LATE, [b"2", b"1"]),
     ],
 )
 def test_faults_on_events(world, fault, heard):

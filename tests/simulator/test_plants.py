@@ -2,14 +2,21 @@
 
 import pytest
 
+from taheet_simulator.core.world import Check
 from taheet_simulator.plants import PLANTS, StalePlant, planted
 from taheet_simulator.run import Plan
 from taheet_table.storage import commits
 
 SEEDS = range(1, 13)
-FAULTS = 60
-#: These show only when a round ends, which takes longer.
-LONG = {"result-applied-twice", "no-clock-for-the-absent", "no-row-lock"}
+#: A run ends at its first violation. But these show only once the faults have stopped, so they get few.
+FEW_FAULTS = {
+    "result-applied-twice": 4,
+    "stake-never-released": 12,
+    "no-clock-for-the-absent": 3,
+    "opening-never-finished": 4,
+}
+FAULTS = 200
+LONG = {"opening-never-finished", "tournament-match-scored-twice"}
 
 
 @pytest.mark.slow
@@ -19,10 +26,15 @@ LONG = {"result-applied-twice", "no-clock-for-the-absent", "no-row-lock"}
 def test_a_planted_bug_is_caught(run, name):
     found = {}
     for seed in SEEDS:
-        found[seed] = {each.check for each in run(Plan(seed, FAULTS, plants=(name,))).violations}
+        report = run(Plan(seed, FEW_FAULTS.get(name, FAULTS), plants=(name,)))
+        found[seed] = {each.check for each in report.violations}
         if found[seed] & set(PLANTS[name].found_by):
             return
     pytest.fail(f"{name} was not caught by {PLANTS[name].found_by}; by seed, the failed checks were {found}")
+
+
+def test_every_check_has_a_plant():
+    assert {plant.found_by[0] for plant in PLANTS.values()} == set(Check) - {Check.ERROR}
 
 
 @pytest.mark.parametrize("name", PLANTS)

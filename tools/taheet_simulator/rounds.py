@@ -83,7 +83,7 @@ class _Round:
             world,
             faults,
             _weights(world.random, favoured),
-            place_seconds=world.some_seconds(15, 60),
+            place_seconds=world.some_seconds(10, 50),
             process_seconds=world.some_seconds(0.5, 3),
             only_at=tuple(places),
         )
@@ -119,6 +119,7 @@ class _Round:
         counts["moves"] = sum(len(room.plays) for room in self._rooms.rooms.values())
         counts["moves_acknowledged"] = self._viewers.moves_acknowledged
         counts["events_shown"] = self._viewers.events_seen
+        self._server.close()
         return Outcome(self._faults.struck, counts, world.violations, world.trace, world.now)
 
     def _committed(self, store: str, writer: Process, changes: Sequence[Change]) -> None:

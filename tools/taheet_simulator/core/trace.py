@@ -23,7 +23,7 @@ def shortened(text: str) -> str:
 
 
 def ids_in(text: str) -> str:
-    return " ".join(dict.fromkeys(found[:SHORT_ID] for found in _ID.findall(text)))
+    return " ".join({found[:SHORT_ID]: None for found in _ID.findall(text)})
 
 
 def gist(payload: bytes) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from sqlalchemy.util import await_only
@@ -86,8 +86,10 @@ class Connection:
 
     def _send(self, request: Request, answered: asyncio.Future[Result]) -> None:
         who, late = self._process.name, 0.0
-        what = " ".join(request.sql[:60].split()[:3])
-        self._world.note(Mark.DETAIL, who, f"{what} {zlib.crc32(repr(request[:2]).encode()):08x}")
+        what, checksum = _summary(request.sql)
+        self._world.note(
+            Mark.DETAIL, who, f"{what} {zlib.crc32(repr(request.parameters).encode(), checksum):08x}"
+        )
         if not self._session.closed:
             reads = request.mode is Mode.AUTOCOMMIT and what.startswith("SELECT")
             kind = "read" if reads else "lock" if what.startswith("SELECT") else what
@@ -122,6 +124,11 @@ class Connection:
             self._inward.carry(self._process.post, _settle, answered, Disconnected())
         # The server is not always told, and then only its idle time-out frees the locks.
         self._silent = self._world.random.random() > _CHANCE_OF_RESET
+
+
+@lru_cache(2000)
+def _summary(sql: str) -> tuple[str, int]:
+    return " ".join(sql[:60].split()[:3]), zlib.crc32(sql.encode())
 
 
 def _about(changes: Sequence[Change]) -> str:

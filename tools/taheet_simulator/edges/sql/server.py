@@ -61,6 +61,7 @@ class Server:
         self.on_commit: list[Callable[[str, Process, Sequence[Change]], None]] = []
         self.sessions: dict[Session, None] = {}
         self.down_until = 0.0
+        self.stores: dict[str, Store] = {}
         self.restore(images)
 
     def now_ms(self) -> int:
@@ -71,8 +72,13 @@ class Server:
         return {name: store.image() for name, store in self.stores.items()}
 
     def restore(self, images: Mapping[str, bytes]) -> None:
-        self.restart(0)
+        self.close()
         self.stores = {name: Store(image, self.now_ms) for name, image in images.items()}
+
+    def close(self) -> None:
+        self.restart(0)
+        for store in self.stores.values():
+            store.close()
 
     def restart(self, seconds: float) -> None:
         self.down_until = self.world.now + seconds

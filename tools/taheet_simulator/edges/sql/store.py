@@ -106,6 +106,10 @@ class Store:
                         f"BEGIN SELECT {when}_write('{name}', '{event}', {values}); END"
                     )
 
+    def close(self) -> None:
+        """SQLite holds the functions above where the collector cannot see, and with them the whole round."""
+        self._sqlite.close()
+
     def query(self, sql: str, *parameters: object) -> list[Any]:
         """Of what is committed."""
         self._show(None)
