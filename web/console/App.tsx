@@ -9,6 +9,7 @@ import {
   ScrollText,
   Settings2,
   ShieldUser,
+  Trophy,
   Users,
   VenetianMask,
 } from "lucide-preact";
@@ -31,6 +32,7 @@ import {
   operators,
   support,
   tables,
+  tournaments,
   wordFilter,
 } from "./api/services";
 import { Frame, type Section } from "./Frame";
@@ -50,10 +52,13 @@ import { Settings } from "./screens/Settings";
 import { Entrance, ProviderReturn, SignIn } from "./screens/SignIn";
 import { Tokens } from "./screens/Tokens";
 import { WordFilter } from "./screens/WordFilter";
+import { TournamentPage } from "./tournaments/TournamentPage";
+import { Tournaments } from "./tournaments/Tournaments";
 import { filter, flags, penalties, reports } from "./words/moderation";
 import { players } from "./words/players";
 import { announcements, charts, rooms, settings } from "./words/service";
 import { log, staff, tokens } from "./words/staff";
+import { events } from "./words/tournaments";
 
 interface Screens extends Section {
   list(): VNode;
@@ -73,6 +78,14 @@ const GROUPS: Screens[][] = [
       item: (id) => <PlayerPage playerId={id} />,
     },
     { to: "/rooms", title: rooms.title, icon: Radio, needs: tables.listLiveRooms, list: () => <Rooms /> },
+    {
+      to: "/tournaments",
+      title: events.list,
+      icon: Trophy,
+      needs: tournaments.listAllTournaments,
+      list: () => <Tournaments />,
+      item: (id) => <TournamentPage tournamentId={id} />,
+    },
   ],
   [
     { to: "/reports", title: reports.title, icon: Flag, needs: moderation.listReportGroups, list: () => <Reports /> },

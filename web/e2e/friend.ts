@@ -10,7 +10,10 @@ import { EconomyService } from "../src/gen/taheet/economy/v1/economy_pb";
 import type { MatchResult } from "../src/gen/taheet/game/v1/game_pb";
 import { type Lounge, LoungeService, type LoungeSettings } from "../src/gen/taheet/matchmaking/v1/lounge_pb";
 import { MatchmakingService } from "../src/gen/taheet/matchmaking/v1/matchmaking_pb";
+import { TournamentService } from "../src/gen/taheet/matchmaking/v1/tournament_pb";
 import { RankingService } from "../src/gen/taheet/ranking/v1/ranking_pb";
+import { FriendService } from "../src/gen/taheet/social/v1/friends_pb";
+import { InboxService } from "../src/gen/taheet/social/v1/inbox_pb";
 import type { TurnStarted } from "../src/gen/taheet/table/v1/room_pb";
 import { TableService } from "../src/gen/taheet/table/v1/table_pb";
 import { state } from "./system";
@@ -37,12 +40,15 @@ export class Friend {
   private readonly transport = createGrpcWebTransport({ baseUrl: state().url, interceptors: [this.signed] });
   readonly accounts = createClient(AccountService, this.transport);
   readonly economy = createClient(EconomyService, this.transport);
+  readonly friends = createClient(FriendService, this.transport);
+  readonly inbox = createClient(InboxService, this.transport);
   readonly lounges = createClient(LoungeService, this.transport);
   readonly matchmaking = createClient(MatchmakingService, this.transport);
   readonly ranking = createClient(RankingService, this.transport);
   readonly recovery = createClient(RecoveryService, this.transport);
   readonly safety = createClient(SafetyService, this.transport);
   readonly tables = createClient(TableService, this.transport);
+  readonly tournaments = createClient(TournamentService, this.transport);
 
   private constructor(readonly name: string) {}
 
@@ -76,6 +82,13 @@ export class Friend {
     const { playerId, name, username, accessToken, refreshToken } = this;
     const session = { playerId, name, username, accessToken, refreshToken, expiresAt: 0 };
     return [{ name: "taheet.session", value: JSON.stringify(session) }];
+  }
+
+  code = async () => present((await this.accounts.getMe({})).account).playerCode;
+
+  async befriend(other: Friend): Promise<void> {
+    await other.friends.sendFriendRequest({ playerId: this.playerId });
+    await this.friends.acceptFriendRequest({ playerId: other.playerId });
   }
 
   async open(settings: Settings = {}): Promise<Lounge> {
@@ -112,6 +125,17 @@ export class Friend {
       return turn.legal.length > 0;
     }
     throw new Error("the room's stream ended before its first turn");
+  }
+
+  /** Plays a card if it is this player's turn, having closed the stream first. */
+  async playOneCard(roomId: string): Promise<void> {
+    const enough = new AbortController();
+    for await (const { snapshot } of this.tables.watchRoom({ roomId }, { signal: enough.signal })) {
+      enough.abort();
+      const [card] = snapshot?.turn?.legal ?? [];
+      if (card) await this.tables.playCard({ roomId, turn: snapshot?.turn?.turn, card });
+      return;
+    }
   }
 
   /** Plays any legal card on each turn, until the match is over. */

@@ -6,9 +6,12 @@ import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { BulletinOperatorService } from "../src/gen/taheet/accounts/v1/bulletin_pb";
 import { ModerationService, WordFilterService } from "../src/gen/taheet/accounts/v1/moderation_pb";
+import { OperatorService } from "../src/gen/taheet/accounts/v1/operators_pb";
 import { EconomyOperatorService } from "../src/gen/taheet/economy/v1/operator_pb";
 import { MatchmakingOperatorService } from "../src/gen/taheet/matchmaking/v1/operator_pb";
+import { TournamentOperatorService } from "../src/gen/taheet/matchmaking/v1/tournament_operator_pb";
 import { RankingOperatorService } from "../src/gen/taheet/ranking/v1/operator_pb";
+import { SocialOperatorService } from "../src/gen/taheet/social/v1/operator_pb";
 import { TableOperatorService } from "../src/gen/taheet/table/v1/operator_pb";
 import { dataFolder, state } from "./system";
 
@@ -27,7 +30,10 @@ export function staff() {
     filter: createClient(WordFilterService, transport),
     matchmaking: createClient(MatchmakingOperatorService, transport),
     moderation: createClient(ModerationService, transport),
+    operators: createClient(OperatorService, transport),
     ranking: createClient(RankingOperatorService, transport),
+    social: createClient(SocialOperatorService, transport),
     tables: createClient(TableOperatorService, transport),
+    tournaments: createClient(TournamentOperatorService, transport),
   };
 }

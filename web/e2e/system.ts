@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startOutsideServices } from "./account-services";
+import { startPushService } from "./push-service";
 
 interface State {
   url: string;
@@ -57,8 +58,9 @@ export default async function start() {
   const data = mkdtempSync(join(tmpdir(), "taheet-browser-"));
   process.env.TAHEET_TEST_DATA = data;
   const outside = await startOutsideServices();
+  const push = await startPushService();
   const up = spawn("../.venv/bin/taheet", ["up", "--port", "0", "--data", data], {
-    env: { ...process.env, ...SETTINGS, ...outside.settings },
+    env: { ...process.env, ...SETTINGS, ...outside.settings, ...push.settings },
     stdio: ["ignore", "ignore", "inherit"],
   });
   const exited = once(up, "exit");
@@ -66,6 +68,7 @@ export default async function start() {
     up.kill("SIGTERM");
     await exited;
     await outside.stop();
+    push.stop();
     rmSync(data, { recursive: true });
   };
   const giveUpAt = Date.now() + START_MS;

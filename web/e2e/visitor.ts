@@ -8,6 +8,7 @@ import type { Friend } from "./friend";
 import startSystem, { state } from "./system";
 
 export const PHONE = { width: 360, height: 720 };
+export const SMALL_PHONE = { width: 320, height: 640 };
 export const DESKTOP = { width: 1280, height: 800 };
 
 /** Arabic on a small phone, and English on a desktop. */
@@ -70,6 +71,14 @@ export class Visitor {
     await expect(this.text(account.renamed)).toBeVisible();
   }
 
+  /** The link that a button gives to share. */
+  async shared(button: Locator): Promise<string> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await button.click();
+    await expect(this.text(common.copied)).toBeVisible();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   /** Makes the device's clock wrong, on this page and those that follow. */
   async putClockForward(ms: number): Promise<void> {
     const shift = (ms: number) => {
@@ -119,10 +128,14 @@ export class Visitor {
     const folder = process.env.TAHEET_SCREENSHOTS;
     const size = page.viewportSize() ?? PHONE;
     if (folder) {
-      for (const each of [PHONE, DESKTOP]) {
+      for (const each of size.width < PHONE.width ? [size, { ...size, width: PHONE.width }] : [PHONE, DESKTOP]) {
         await page.setViewportSize(each);
         await redrawn(page);
-        await page.screenshot({ path: `${folder}/${each.width}-${this.language}-${name}.png`, animations: "disabled" });
+        await page.screenshot({
+          path: `${folder}/${each.width}-${this.language}-${name}.png`,
+          animations: "disabled",
+          fullPage: each.width < PHONE.width,
+        });
       }
       await page.setViewportSize(size);
       await redrawn(page);
@@ -142,7 +155,7 @@ export class Visitor {
       .toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(size.width);
     const controls = page.locator(
-      ":is(dialog[open], body:not(:has(dialog[open]))) :is(a, button:not(.held), input, select, summary)",
+      ":is(dialog[open], body):not(:has(dialog[open])) :is(a, button:not(.held), input, select, summary)",
     );
     expect.soft(await controls.evaluateAll(covered, true), `${name}: covered controls`).toEqual([]);
   }

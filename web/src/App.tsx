@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { ACCOUNT_ROUTES } from "./account/routes";
 import { ended, playerId } from "./api/session";
+import { WithFriends, WithTournaments } from "./laterParts";
 import { Guide } from "./learn/Guide";
 import { Round } from "./learn/Round";
 import { Invitation } from "./lounge/Invitation";
@@ -43,6 +44,19 @@ const PLAYER_ROUTES: Route[] = [
   ["/profile/*", (id) => <Profile playerId={id} />],
   ["/matches", () => <Matches />],
   ["/blocked", () => <AvoidedList />],
+  ["/friends", () => <WithFriends screen>{({ Friends }) => <Friends first="list" />}</WithFriends>],
+  ["/friends/add", () => <WithFriends screen>{({ Friends }) => <Friends first="add" />}</WithFriends>],
+  ["/friends/board", () => <WithFriends screen>{({ Friends }) => <Friends first="board" />}</WithFriends>],
+  ["/friend/*", (code) => <WithFriends screen>{({ FriendLink }) => <FriendLink playerCode={code} />}</WithFriends>],
+  ["/inbox", () => <WithFriends screen>{({ Inbox }) => <Inbox />}</WithFriends>],
+  ["/tournaments", () => <WithTournaments screen>{({ Tournaments }) => <Tournaments />}</WithTournaments>],
+  ["/tournaments/new", () => <WithTournaments screen>{({ NewTournament }) => <NewTournament />}</WithTournaments>],
+  [
+    "/tournament/*",
+    (address) => (
+      <WithTournaments screen>{({ TournamentPage }) => <TournamentPage address={address} />}</WithTournaments>
+    ),
+  ],
 ];
 
 const OPEN_ROUTES: Route[] = [

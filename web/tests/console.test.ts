@@ -2,7 +2,7 @@ import { type DescService, getOption } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { methods } from "../console/api/services";
 import { csv } from "../console/parts/csv";
-import { wholeNumber } from "../console/parts/typed";
+import { percents, wholeNumber } from "../console/parts/typed";
 import { calls } from "../console/words/calls";
 import { Access, access, policy, Role } from "../src/gen/taheet/api/v1/api_pb";
 
@@ -39,4 +39,9 @@ test("a whole number is read as people write it, and a fraction is never taken f
     Array(6).fill(1200),
   );
   expect(["", "1.5", "1,5", "1.200", "-3", "1e3", "12 coins"].map(wholeNumber)).toEqual(Array(7).fill(undefined));
+});
+
+test("a prize's shares are read as people write them, and must make a whole", () => {
+  expect(["50 30 20", "50%, 30%, 20%", "٥٠٪، ٣٠٪، ٢٠٪", "50/30/20"].map(percents)).toEqual(Array(4).fill([50, 30, 20]));
+  expect(["", "50 30", "20 30 50", "50.5 49.5", "100 0", "100 more"].map(percents)).toEqual(Array(6).fill(undefined));
 });

@@ -1,5 +1,6 @@
 // The service worker.
 
+import { open, show } from "./notifications";
 import { answer, type Build, dropOldBuilds, keepBuild } from "./offline";
 
 declare const self: ServiceWorkerGlobalScope;
@@ -20,3 +21,5 @@ self.addEventListener("fetch", (event) => {
   const answering = answer(event.request, build);
   if (answering) event.respondWith(answering);
 });
+self.addEventListener("push", (event) => event.waitUntil(show(event.data)));
+self.addEventListener("notificationclick", (event) => event.waitUntil(open(event.notification)));

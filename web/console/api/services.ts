@@ -14,7 +14,9 @@ import {
 import { policy } from "../../src/gen/taheet/api/v1/api_pb";
 import { EconomyOperatorService } from "../../src/gen/taheet/economy/v1/operator_pb";
 import { MatchmakingOperatorService } from "../../src/gen/taheet/matchmaking/v1/operator_pb";
+import { TournamentOperatorService } from "../../src/gen/taheet/matchmaking/v1/tournament_operator_pb";
 import { RankingOperatorService } from "../../src/gen/taheet/ranking/v1/operator_pb";
+import { SocialOperatorService } from "../../src/gen/taheet/social/v1/operator_pb";
 import { FairPlayService } from "../../src/gen/taheet/table/v1/fair_play_pb";
 import { TableOperatorService } from "../../src/gen/taheet/table/v1/operator_pb";
 import { asOperator } from "./credential";
@@ -39,8 +41,10 @@ export const matchmaking = client(MatchmakingOperatorService);
 export const moderation = client(ModerationService);
 export const operators = client(OperatorService);
 export const ranking = client(RankingOperatorService);
+export const social = client(SocialOperatorService);
 export const support = client(SupportService);
 export const tables = client(TableOperatorService);
+export const tournaments = client(TournamentOperatorService);
 export const wordFilter = client(WordFilterService);
 
 /** These are never sent again, because a provider's answer works once. */

@@ -29,7 +29,7 @@ test("the charts show the stores' figures, and a service that is away spoils onl
   const admin = await operate("en");
   const coins = admin.panel(charts.held);
   await expect(coins.locator(".legend b")).toHaveText(held.toLocaleString("en"));
-  await expect(admin.page.locator(".plot svg")).toHaveCount(6);
+  await expect(admin.page.locator(".plot svg")).toHaveCount(8);
   await admin.inspect("overview");
   await admin.page.getByLabel("7 days").check();
   await admin.control(charts.asTable, coins).click();
@@ -39,7 +39,7 @@ test("the charts show the stores' figures, and a service that is away spoils onl
   await admin.page.route("**/taheet.economy.*/*", (route) => route.fulfill({ status: 503 }));
   await admin.control(frame.refresh).click();
   await expect(coins).toContainText("The server is down");
-  await expect(admin.page.locator(".plot svg")).toHaveCount(4);
+  await expect(admin.page.locator(".plot svg")).toHaveCount(6);
   await admin.page.unrouteAll();
   await admin.control(common.retry, coins).click();
   await expect(coins.locator("tbody tr")).toHaveCount(7);

@@ -31,7 +31,7 @@ test("a new operator's token opens what their role allows, until it is revoked",
   await nour.field(frame.token).fill(` \u200f"${token}" `);
   await nour.control(account.signIn).click();
   await expect(nour.refusal("ROLE_TOO_LOW")).toBeVisible();
-  await expect(nour.page.locator("aside a")).toHaveCount(5);
+  await expect(nour.page.locator("aside a")).toHaveCount(6);
   await nour.open(settings.title);
   await expect(nour.text(settings.bonusMeans)).toBeVisible();
   await expect(nour.control(settings.change)).toHaveCount(0);

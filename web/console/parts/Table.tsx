@@ -138,7 +138,7 @@ export function Listing<Row, Answer extends object>({
     const answer = await load({ pageToken, pageSize });
     return [rows(answer), "nextPageToken" in answer ? String(answer.nextPageToken) : ""];
   };
-  const pages = usePages(page, [name, ...filter].join("\n"));
+  const pages = usePages(page, [name, ...filter].join("\n"), name);
   useReloadOn(refreshes.value, pages);
   const [busy, run] = useAction();
   const everything = async () => {

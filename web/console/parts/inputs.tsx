@@ -1,6 +1,7 @@
 import { Search } from "lucide-preact";
 import type { ComponentProps } from "preact";
 import { useState } from "preact/hooks";
+import { localInput } from "../../src/language/format";
 import { Text } from "../../src/parts/fields";
 
 interface SelectProps<Value> {
@@ -67,14 +68,13 @@ export function When({
   atMs?: number | bigint;
   required?: boolean;
 }) {
-  const local = (ms: number) => new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
   return (
     <Text
       label={label}
       name={name}
       type="datetime-local"
       required={required}
-      defaultValue={atMs ? local(Number(atMs)) : ""}
+      defaultValue={atMs ? localInput(Number(atMs)) : ""}
     />
   );
 }

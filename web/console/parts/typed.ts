@@ -23,3 +23,13 @@ export function wholeNumber(text: string): number | undefined {
   const digits = plainDigits(text);
   return /^(\d{1,15}|\d{1,3}([,٬، ]\d{3}){1,4})$/.test(digits) ? Number(digits.replace(/\D/g, "")) : undefined;
 }
+
+/** Shares of a whole, largest first, with spaces, commas or slashes between them and with or without their signs. */
+export function percents(text: string): number[] | undefined {
+  const shares = plainDigits(text)
+    .split(/[\s,،/%٪]+/)
+    .filter(Boolean)
+    .map((part) => wholeNumber(part) ?? 0);
+  const falling = shares.every((share, place) => share > 0 && share <= (shares[place - 1] ?? share));
+  return falling && shares.reduce((sum, share) => sum + share, 0) === 100 ? shares : undefined;
+}

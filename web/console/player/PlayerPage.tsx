@@ -23,6 +23,7 @@ import {
   moderation,
   operators,
   ranking,
+  social,
   support,
   tables,
 } from "../api/services";
@@ -42,6 +43,7 @@ import { rooms } from "../words/service";
 import { log } from "../words/staff";
 import { BoardAct, CoinActs, DataActs, SanctionActs, type Target } from "./acts";
 import { Devices, Ledger, Matches, Ratings } from "./records";
+import { Social } from "./Social";
 
 // A UTC day keeps its date at noon in nearly every time zone, which it does not at midnight.
 const NOON_MS = 43_200_000n;
@@ -52,6 +54,7 @@ const TABS: [id: string, title: () => string, needs: Call, List: (props: { playe
   ["ledger", players.ledger, economy.getPlayerLedger, Ledger],
   ["ratings", players.ratings, ranking.getPlayerRatings, Ratings],
   ["devices", players.devices, support.getPlayerRecord, Devices],
+  ["friends", common.friends, social.getPlayerSocial, Social],
   ["reports", reports.title, moderation.listReports, ReportList],
   ["sanctions", penalties.title, moderation.listSanctions, Sanctions],
   ["flags", flags.title, fairPlay.listFlags, Flags],

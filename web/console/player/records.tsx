@@ -10,6 +10,7 @@ import { useKept } from "../../src/router";
 import { deviceWords } from "../../src/words/account";
 import { common, kinds } from "../../src/words/common";
 import { board, causes, matches, purse, statistics } from "../../src/words/records";
+import { tournamentBar } from "../../src/words/tournamentBar";
 import { economy, ranking, support, tables } from "../api/services";
 import { replayColumns, seatsColumn, tagColumn, timeColumn } from "../parts/columns";
 import { KindChoice } from "../parts/KindChoice";
@@ -67,6 +68,16 @@ const ENTRY_COLUMNS: Column<Entry>[] = [
   changeColumn(players.change, ({ availableChange, heldChange }) => availableChange + heldChange),
   { title: purse.available, value: ({ wallet }) => wallet?.available },
   { title: players.atStake, value: ({ wallet }) => wallet?.held },
+  {
+    title: tournamentBar.one,
+    value: ({ tournamentId }) => tournamentId,
+    cell: ({ tournamentId }) =>
+      tournamentId && (
+        <a class="player" href={`/tournaments/${tournamentId}`}>
+          <code>{tournamentId.slice(0, 8)}</code>
+        </a>
+      ),
+  },
   ...replayColumns(
     ({ roomId }: Entry) => roomId,
     ({ cause }) => cause === Cause.SETTLEMENT,

@@ -4,13 +4,15 @@ import { percent, whole } from "../../src/language/format";
 import { Choice } from "../../src/parts/fields";
 import { useKept } from "../../src/router";
 import { common, kinds } from "../../src/words/common";
+import { inbox } from "../../src/words/inbox";
 import { useFresh } from "../api/refresh";
-import { economy, matchmaking, support, tables } from "../api/services";
+import { economy, matchmaking, social, support, tables } from "../api/services";
 import { Chart } from "../parts/Chart";
 import { Select } from "../parts/inputs";
 import { Facts } from "../parts/Panel";
 import { dayCount } from "../words/frame";
 import { charts, queues, rooms } from "../words/service";
+import { social as socialWords } from "../words/social";
 
 const SPANS = [7, 30, 90, 365];
 
@@ -28,6 +30,10 @@ export function Overview() {
   const matches = useFresh(() => tables.getMatchChart({ days }), days);
   const coins = useFresh(() => economy.getCoinChart({ days }), days);
   const waits = useFresh(() => matchmaking.getQueueWaitChart({ days, queueId }), `${days} ${queueId}`);
+  const ties = useFresh(async () => {
+    const chart = await social.getSocialChart({ days });
+    return { days: chart.days.map((day) => ({ ...day, startsAtMs: day.dayAtMs })) };
+  }, days);
   const today = players.data?.days.at(-1);
   const played = matches.data?.days.at(-1);
   const tickets = (kind: "seated" | "abandoned") => waits.data?.days.reduce((sum, day) => sum + day[kind], 0n) ?? 0;
@@ -126,6 +132,26 @@ export function Overview() {
           title={charts.held()}
           from={coins}
           series={[[common.coins, (day) => day.heldByPlayers]]}
+        />
+        <Chart
+          name="friends"
+          title={socialWords.chart()}
+          from={ties}
+          series={[
+            [socialWords.requests, (day) => day.requests],
+            [socialWords.friendships, (day) => day.friendships],
+            [socialWords.invitations, (day) => day.invitations],
+          ]}
+        />
+        <Chart
+          name="notifications"
+          title={socialWords.pushChart()}
+          from={ties}
+          series={[
+            [inbox.title, (day) => day.notifications],
+            [socialWords.pushed, (day) => day.pushesSent],
+            [socialWords.notPushed, (day) => day.pushesFailed],
+          ]}
         />
       </div>
     </>

@@ -3,6 +3,7 @@
 import { expect, type Page } from "@playwright/test";
 import { bulletin } from "../../src/words/bulletin";
 import { common } from "../../src/words/common";
+import { friends } from "../../src/words/friends";
 import { guide } from "../../src/words/guide";
 import { install } from "../../src/words/install";
 import { home } from "../../src/words/lobby";
@@ -115,4 +116,29 @@ test("the manifest's icons are what it says, and the browser's offer to install 
   await page.goto("/settings");
   await offer();
   await expect(player.button(install.action)).toBeVisible();
+});
+
+test("a screen that is fetched later survives a release, with the worker and without", async ({ visit, ingress }) => {
+  const [kept, plain] = [await visit("en", { through: ingress.url }), await visit("en", { through: ingress.url })];
+  await plain.page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "serviceWorker"));
+  for (const { page } of [kept, plain]) await page.goto("/");
+  await controlled(kept.page);
+  ingress.release = 2;
+  for (const player of [kept, plain]) {
+    await player.link(common.friends).click();
+    await expect(player.text(friends.none)).toBeVisible();
+  }
+  expect(await scriptOf(kept.page)).not.toContain("/r2-");
+  expect(await scriptOf(plain.page)).toContain("/r2-");
+});
+
+test("a script that came on its second try is not run twice by a screen that comes later", async ({
+  visit,
+  ingress,
+}) => {
+  ingress.lacks = (path) => path.endsWith(".js") && !ingress.asked.some((asked) => asked.includes(".js?try"));
+  const player = await visit("en", { through: ingress.url });
+  await player.page.goto("/friends");
+  await expect(player.text(friends.none)).toBeVisible();
+  expect(ingress.asked.filter((path) => path === "/friends")).toHaveLength(2);
 });

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useKept } from "../router";
+import { inSight } from "../sight";
 import { type Following, follow } from "./follow";
 
 export interface Loading<Data> {
@@ -49,12 +50,13 @@ interface Shown<Item> {
   next: string;
 }
 
-/** A screen's one list. After Back, and during a reload, it stays as long as it was. */
+/** A list. After Back, and during a reload, it stays as long as it was. Two on one screen need names. */
 export function usePages<Item>(
   load: (pageToken: string) => Promise<[items: Item[], nextPageToken: string]>,
   key: unknown = "",
+  name = "",
 ): Pages<Item> {
-  const [kept, keep] = useKept<Shown<Item> | undefined>("pages", undefined);
+  const [kept, keep] = useKept<Shown<Item> | undefined>(`pages ${name}`, undefined);
   const shown = kept?.key === key ? kept : undefined;
   const longer = async (list: Shown<Item>): Promise<Shown<Item>> => {
     const [page, next] = await load(list.next);
@@ -73,25 +75,14 @@ export function usePages<Item>(
   return { data: error ? undefined : shown?.items, error, reload, more: shown?.next ? more : undefined };
 }
 
-function useInSight(): boolean {
-  const [inSight, setInSight] = useState(!document.hidden);
-  useEffect(() => {
-    const look = () => setInSight(!document.hidden);
-    document.addEventListener("visibilitychange", look);
-    return () => document.removeEventListener("visibilitychange", look);
-  }, []);
-  return inSight;
-}
-
 /** Follows a stream while `key` is set and the screen is in sight: a hidden tab leaves its connection to others. */
 export function useStream<Message>(key: string | undefined, stream: Omit<Following<Message>, "connected">) {
   const [error, setError] = useState<unknown>();
-  const inSight = useInSight();
   const latest = useRef(stream);
   latest.current = stream;
   useEffect(() => {
     setError(undefined);
-    if (!key || !inSight) return;
+    if (!key || !inSight.value) return;
     const left = new AbortController();
     const following: Following<Message> = {
       open: (signal) => latest.current.open(signal),
@@ -100,6 +91,6 @@ export function useStream<Message>(key: string | undefined, stream: Omit<Followi
     };
     follow(following, left.signal).catch(setError);
     return () => left.abort();
-  }, [key, inSight]);
+  }, [key, inSight.value]);
   return { error };
 }

@@ -40,3 +40,7 @@ export const moment = (atMs: number | bigint) =>
 
 export const dayAndTime = (atMs: number | bigint) =>
   new Intl.DateTimeFormat(locale.value, { dateStyle: "long", timeStyle: "short" }).format(Number(atMs));
+
+/** A moment on this device's clock, as a `datetime-local` field takes it. */
+export const localInput = (atMs: number) =>
+  new Date(atMs - new Date(atMs).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);

@@ -11,14 +11,21 @@ import { GuestName, keepGuestName } from "./GuestName";
 
 const STAKES = [0, 50, 100, 250, 500];
 
+export function SpeedChoice(choice: { value: Speed; onChange(speed: Speed): void }) {
+  const offered = [Speed.RELAXED, Speed.NORMAL, Speed.FAST];
+  return <Choice label={common.speed()} options={offered.map((speed) => [speed, speeds[speed]()])} {...choice} />;
+}
+
 interface Props {
   /** Left out for a new Lounge. */
   initial?: LoungeSettings;
+  /** A duel has two seats, no name and no place in the public list. */
+  duel?: boolean;
   action: string;
   onSubmit(settings: LoungeSettings): Promise<unknown>;
 }
 
-export function SettingsForm({ initial, action, onSubmit }: Props) {
+export function SettingsForm({ initial, duel, action, onSubmit }: Props) {
   const [form] = useState(() => (initial ? signal(initial) : draft));
   const settings = form.value;
   const change = (part: Partial<LoungeSettings>) => {
@@ -28,13 +35,23 @@ export function SettingsForm({ initial, action, onSubmit }: Props) {
   return (
     <Form action={action} onSubmit={(field) => keepGuestName(field).then(() => onSubmit(settings))}>
       {!initial && <GuestName />}
-      <Text
-        label={lounge.name()}
-        dir="auto"
-        value={settings.name}
-        onInput={(event) => change({ name: event.currentTarget.value })}
-      />
-      <Stepper label={common.seats()} min={2} max={13} value={settings.seats} onChange={(seats) => change({ seats })} />
+      {!duel && (
+        <>
+          <Text
+            label={lounge.name()}
+            dir="auto"
+            value={settings.name}
+            onInput={(event) => change({ name: event.currentTarget.value })}
+          />
+          <Stepper
+            label={common.seats()}
+            min={2}
+            max={13}
+            value={settings.seats}
+            onChange={(seats) => change({ seats })}
+          />
+        </>
+      )}
       <Stepper
         label={common.stages()}
         min={1}
@@ -42,12 +59,7 @@ export function SettingsForm({ initial, action, onSubmit }: Props) {
         value={settings.stages}
         onChange={(stages) => change({ stages })}
       />
-      <Choice
-        label={common.speed()}
-        value={settings.speed}
-        options={[Speed.RELAXED, Speed.NORMAL, Speed.FAST].map((speed) => [speed, speeds[speed]()])}
-        onChange={(speed) => change({ speed })}
-      />
+      <SpeedChoice value={settings.speed} onChange={(speed) => change({ speed })} />
       <Choice
         label={lounge.stake()}
         value={Number(settings.stake)}
@@ -56,7 +68,9 @@ export function SettingsForm({ initial, action, onSubmit }: Props) {
       />
       {settings.stake > 0 && <small>{lounge.stakeNote()}</small>}
       <div>
-        <Switch label={lounge.isListed()} value={settings.listed} onChange={(listed) => change({ listed })} />
+        {!duel && (
+          <Switch label={lounge.isListed()} value={settings.listed} onChange={(listed) => change({ listed })} />
+        )}
         <Switch
           label={lounge.spectators()}
           value={settings.spectatorsAllowed}

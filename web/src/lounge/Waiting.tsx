@@ -6,6 +6,7 @@ import { playerId } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
 import { type Lounge, type LoungeSettings, LoungeState, type Member } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { countdown } from "../language/format";
+import { WithFriends } from "../laterParts";
 import { Confirm, Dialog } from "../parts/Dialog";
 import { useServerNow } from "../parts/measure";
 import { complain, shareLink, useAction } from "../parts/notices";
@@ -135,6 +136,7 @@ export function Waiting({ lounge }: { lounge: Lounge }) {
           )}
         </div>
       </div>
+      <WithFriends>{({ WhileWaiting }) => <WhileWaiting lounge={lounge} />}</WithFriends>
       <Members lounge={lounge} onRemove={hosting ? onRemove : undefined}>
         {hosting && !stake && members.length + invited.length < seats && <AddBot loungeId={loungeId} />}
       </Members>

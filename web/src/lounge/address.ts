@@ -2,7 +2,8 @@ import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { lounge as words } from "../words/lobby";
 
 /** The invitation link. An outsider is not told the code of a Lounge in the public list, and goes by its id. */
-export const loungePath = ({ code, loungeId }: Lounge) => `/lounge/${code.replaceAll(" ", "") || loungeId}`;
+export const loungePath = ({ code, loungeId }: Pick<Lounge, "code" | "loungeId">) =>
+  `/lounge/${code.replaceAll(" ", "") || loungeId}`;
 
 /** How to ask for the Lounge that an address, a pasted link or a typed code names. The server reads the codes. */
 export function loungeNamed(text: string): { loungeId: string } | { code: string } {

@@ -23,8 +23,14 @@ export function Empty({ text, children }: { text: string; children?: ComponentCh
   );
 }
 
-export function Loaded<Data>({ from, children }: { from: Loading<Data>; children(data: Data): ComponentChildren }) {
-  if (from.data !== undefined) return <>{children(from.data)}</>;
+export function Loaded<Data>({
+  from,
+  children,
+}: {
+  from: Loading<Data>;
+  children(data: NonNullable<Data>): ComponentChildren;
+}) {
+  if (from.data !== undefined && from.data !== null) return <>{children(from.data)}</>;
   if (from.error === undefined) return <Spinner />;
   return (
     <Empty text={explain(from.error)}>
@@ -40,10 +46,12 @@ interface ListProps<Item> {
   empty: string;
   /** What to do about an empty list. */
   onward?: [to: string, text: string];
+  /** For a list whose rows move, so that each keeps its focus and its dialog. */
+  keyOf?(item: Item): string;
   children(item: Item): ComponentChildren;
 }
 
-export function PagedList<Item>({ from, empty, onward, children }: ListProps<Item>) {
+export function PagedList<Item>({ from, empty, onward, keyOf, children }: ListProps<Item>) {
   const [busy, run] = useAction();
   const { more } = from;
   if (from.data?.length === 0) {
@@ -63,7 +71,7 @@ export function PagedList<Item>({ from, empty, onward, children }: ListProps<Ite
         <>
           <ul class="list">
             {items.map((item) => (
-              <li>{children(item)}</li>
+              <li key={keyOf?.(item)}>{children(item)}</li>
             ))}
           </ul>
           {more && (

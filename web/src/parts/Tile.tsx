@@ -3,7 +3,7 @@ import { ChevronRight, type Spade } from "lucide-preact";
 interface Props {
   to: string;
   icon: typeof Spade;
-  tone: "gold" | "green" | "red" | "blue";
+  tone: "gold" | "green" | "red" | "blue" | "violet";
   title: string;
   note?: string;
 }

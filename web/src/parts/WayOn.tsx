@@ -90,6 +90,7 @@ export function WayOn({ reason }: { reason: string }) {
         </>
       );
     case "CANNOT_COVER_STAKE":
+    case "CANNOT_COVER_FEE":
       return (
         <>
           {bonus?.claimable && <ClaimBonus coins={bonus.coins} text={waysOn.claim} />}

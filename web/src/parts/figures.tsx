@@ -9,8 +9,19 @@ export function Change({ by }: { by: number | bigint }) {
   return <span class={`change ${by > 0 ? "up" : by < 0 ? "down" : ""}`}>{signed(by)}</span>;
 }
 
+/** 0 is no place. */
 export function Medal({ place }: { place: number }) {
-  return <span class={`medal place-${place}`}>{place}</span>;
+  return <span class={`medal place-${place}`}>{place || "–"}</span>;
+}
+
+/** A number on the corner of a `.counted` control, whose label must say it too. */
+export function Count({ of }: { of: number }) {
+  if (!of) return null;
+  return (
+    <span class="tally" aria-hidden="true">
+      {of > 99 ? "99+" : of}
+    </span>
+  );
 }
 
 /** What a table is like, for choosing one. */

@@ -1,6 +1,7 @@
-// The bar under the header. It shows the player's match, Lounge or search on every screen that is not about it.
+// The bar under the header. It shows the player's match, Lounge, search or tournament on every screen that is not
+// about it, and an invitation that waits.
 
-import { Search, type Spade, Swords, Users } from "lucide-preact";
+import { Search, type Spade, Swords, Trophy, Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { networkSilent } from "../api/outage";
@@ -9,21 +10,24 @@ import { matchmaking } from "../api/services";
 import { maintenance } from "../bulletin/current";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { type Lapse, type Ticket, TicketState } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
-import { clock } from "../language/format";
+import { UrgentCall } from "../inbox/Calls";
+import { clock, isolate } from "../language/format";
 import { loungeName, loungePath } from "../lounge/address";
 import { Offer } from "../lounge/Rematch";
 import { useServerNow } from "../parts/measure";
 import { Notice } from "../parts/Notice";
 import { Reconnecting, useAction } from "../parts/notices";
 import { stored } from "../stored";
+import { tournamentName, tournamentPath } from "../tournament/address";
 import { bulletin } from "../words/bulletin";
 import { common } from "../words/common";
 import { concerns, home, lounge as loungeWords, ranked } from "../words/lobby";
+import { tournamentBar } from "../words/tournamentBar";
 import { lapseText, owesConsent } from "./alerts";
-import { isGathering, keepTicket, lounge, outage, status, ticket, turnAway } from "./store";
+import { isGathering, keepTicket, lounge, outage, status, ticket, tournament, turnAway } from "./store";
 
 /** `lounge` is the Lounge that the player is in, and `offer` the one that invites them to a rematch. */
-export type Place = "search" | "lounge" | "offer" | "lapse";
+export type Place = "search" | "lounge" | "offer" | "lapse" | "tournament" | "inbox";
 
 // A gateway that is replaced takes a stream away for less than this, which is no outage to a player.
 const BLINK_MS = 1500;
@@ -102,6 +106,16 @@ function Seated({ lounge }: { lounge: Lounge }) {
   );
 }
 
+function CheckedIn({ tournamentId }: { tournamentId: string }) {
+  const known = tournament.value;
+  const text = known ? isolate(tournamentName(known)) : tournamentBar.inIt();
+  return (
+    <WayBack to={tournamentPath(known ?? { tournamentId })} icon={Trophy} text={text}>
+      <small>{tournamentBar.seatedSoon()}</small>
+    </WayBack>
+  );
+}
+
 function Lapsed({ lapse }: { lapse: Lapse }) {
   const read = () => {
     lapseRead.value = Number(lapse.atMs);
@@ -121,7 +135,7 @@ function Connection() {
 }
 
 export function Concerns({ except }: { except?: Place }) {
-  const { roomId, rematch, lapse } = status.value ?? {};
+  const { roomId, rematch, lapse, tournamentId } = status.value ?? {};
   const myTurn = turnAway.value?.roomId === roomId;
   return (
     <aside class="concerns" aria-label={concerns.title()}>
@@ -136,6 +150,8 @@ export function Concerns({ except }: { except?: Place }) {
       )}
       {except !== "search" && ticket.value && <Searching ticket={ticket.value} />}
       {except !== "lounge" && lounge.value && isGathering(lounge.value) && <Seated lounge={lounge.value} />}
+      {except !== "tournament" && tournamentId && !roomId && <CheckedIn tournamentId={tournamentId} />}
+      {except !== "inbox" && <UrgentCall />}
       {except !== "offer" && rematch && (
         <div class="concern urgent">
           <Offer lounge={rematch} />

@@ -11,7 +11,9 @@ import { callOut } from "../parts/heading";
 import { notify } from "../parts/notices";
 import { go, path } from "../router";
 import { playSound } from "../table/sound";
+import { noteTournamentRoom, tournamentOfRoom } from "../tournament/address";
 import { sanctionTitle } from "../words/conduct";
+import { news } from "../words/inbox";
 import { concerns, rematch } from "../words/lobby";
 import { reasonText } from "../words/reasons";
 import { lookedAtLast } from "./feed";
@@ -37,7 +39,7 @@ export function lapseText({ ticketId, reason }: Lapse): string {
   return `${cause} ${ticketId ? concerns.searchEnded() : concerns.seatLost()}`;
 }
 
-function alertTo(text: () => string): void {
+export function alertTo(text: () => string): void {
   if (document.hidden) callOut.value = text;
   else if (lacksBar()) notify(text());
 }
@@ -54,17 +56,21 @@ function onNews<Value>(source: ReadonlySignal<Value | undefined>, react: (value:
 function takeToTable(room: string): void {
   const table = `/room/${room}`;
   if (path.peek() === table) return;
-  const waitingHere = /^\/(ranked|lounge\/)/.test(path.peek());
+  const inTournament = Boolean(status.peek()?.tournamentId);
+  const betweenRounds = path.peek().startsWith("/tournament/") || tournamentOfRoom(path.peek().replace("/room/", ""));
+  const waitingHere = /^\/(ranked|lounge\/)/.test(path.peek()) || Boolean(inTournament && betweenRounds);
   if (document.hidden) {
     callOut.value = concerns.matchStarted;
     playSound("deal");
-  } else if (!waitingHere) notify(concerns.matchStarted());
+  } else if (inTournament) notify(news.tournamentMatch());
+  else if (!waitingHere) notify(concerns.matchStarted());
   // Every hidden tab hears of the match, and each that went to the table would take a connection.
   if (!document.hidden || (waitingHere && lookedAtLast.peek())) go(table, { replace: waitingHere });
 }
 
 export function raiseAlerts(): void {
   const ofStatus = <Value>(read: () => Value | undefined) => computed(() => status.value && (read() ?? ""));
+  status.subscribe((now) => now?.roomId && now.tournamentId && noteTournamentRoom(now.roomId, now.tournamentId));
   onNews(roomId, takeToTable);
   onNews(
     ofStatus(() => status.value?.rematch?.lastRoomId),

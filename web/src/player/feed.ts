@@ -1,18 +1,20 @@
-// Feeds the store from the player's own stream. It also watches their ticket or Lounge, whichever screen is open,
-// because the server keeps a place only for a player who does.
+// Feeds the store from the player's own stream. It also watches their ticket, Lounge or tournament, whichever
+// screen is open, because the server keeps a place only for a player who does.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { follow, SILENCE_MS } from "../api/follow";
 import type { Outage } from "../api/outage";
 import { pause } from "../api/pause";
 import { serverNow } from "../api/serverTime";
-import { lounges, matchmaking, playerEvents } from "../api/services";
+import { lounges, matchmaking, playerEvents, tournaments } from "../api/services";
 import { isRegistered, playerId, session } from "../api/session";
 import { keepBulletin } from "../bulletin/current";
 import type { Account } from "../gen/taheet/accounts/v1/accounts_pb";
 import type { WatchPlayerEventsResponse } from "../gen/taheet/gateway/v1/player_events_pb";
 import type { Lounge } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import type { Ticket } from "../gen/taheet/matchmaking/v1/matchmaking_pb";
+import type { Tournament } from "../gen/taheet/matchmaking/v1/tournament_pb";
+import { inSight } from "../sight";
 import * as store from "./store";
 import { Tabs } from "./tabs";
 
@@ -20,6 +22,7 @@ interface News {
   events?: WatchPlayerEventsResponse;
   ticket?: Ticket;
   lounge?: Lounge;
+  tournament?: Tournament;
   outage?: Outage;
 }
 
@@ -37,13 +40,17 @@ const loungeId = computed(() => {
   const lounge = store.lounge.value;
   return lounge && store.isGathering(lounge) ? lounge.loungeId : undefined;
 });
+const tournamentId = computed(() => store.status.value?.tournamentId);
+// The server pushes only to a player who has the game out of sight. Telling it takes a new stream.
+const background = computed(() => Boolean(store.social.value?.hasPush) && !inSight.value);
 
-function hear({ events, ticket, lounge, outage }: News): void {
+function hear({ events, ticket, lounge, tournament, outage }: News): void {
   if (events) store.keepEvents(events);
   if (events?.bulletin) keepBulletin(events.bulletin);
   if (events || outage) store.outage.value = outage;
   store.keepTicket(ticket);
   store.keepLounge(lounge);
+  store.keepTournament(tournament);
 }
 
 function keepNames({ playerId, displayName: name, username, registered }: Account): void {
@@ -57,10 +64,10 @@ function keepNames({ playerId, displayName: name, username, registered }: Accoun
   session.value = { ...old, name, username, registered, expiresAt: 0 };
 }
 
-function watchEvents(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
+function watchEvents(tabs: Tabs<News>, background: boolean, stop: AbortSignal): Promise<void> {
   return follow<WatchPlayerEventsResponse>(
     {
-      open: (signal) => playerEvents.watchPlayerEvents({}, { signal }),
+      open: (signal) => playerEvents.watchPlayerEvents({ background }, { signal }),
       receive: (events) => {
         if (events.me?.account) keepNames(events.me.account);
         tabs.share({ events });
@@ -72,17 +79,24 @@ function watchEvents(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
   );
 }
 
+function openPlace(signal: AbortSignal): AsyncIterable<News> {
+  if (ticketId.peek()) return matchmaking.watchTicket({ ticketId: ticketId.peek() }, { signal });
+  if (loungeId.peek()) return lounges.watchLounge({ loungeId: loungeId.peek() }, { signal });
+  return tournaments.watchTournament({ tournamentId: tournamentId.peek() }, { signal });
+}
+
+function isOver({ ticket, lounge, tournament }: News): boolean {
+  if (ticket) return !store.isSearching(ticket);
+  return lounge ? !store.isGathering(lounge) : tournament?.settled === true;
+}
+
 function watchPlace(tabs: Tabs<News>, stop: AbortSignal): Promise<void> {
-  const place = { ticketId: ticketId.peek(), loungeId: loungeId.peek() };
   return follow<News>(
     {
-      open: (signal) =>
-        place.ticketId
-          ? matchmaking.watchTicket({ ticketId: place.ticketId }, { signal })
-          : lounges.watchLounge({ loungeId: place.loungeId }, { signal }),
-      receive: ({ ticket, lounge }) => {
-        tabs.share({ ticket, lounge });
-        const over = ticket ? !store.isSearching(ticket) : lounge !== undefined && !store.isGathering(lounge);
+      open: openPlace,
+      receive: ({ ticket, lounge, tournament }) => {
+        tabs.share({ ticket, lounge, tournament });
+        const over = isOver({ ticket, lounge, tournament });
         if (over) store.refreshStatus().catch(() => undefined);
         return over;
       },
@@ -128,9 +142,14 @@ function feed(player: string): () => void {
     tabs.holding.subscribe((holding) => {
       lookedAtLast.value = holding;
     }),
-    effect(() => (tabs.holding.value ? keepUp((stop) => watchEvents(tabs, stop)) : undefined)),
+    effect(() => {
+      const hidden = background.value;
+      return tabs.holding.value ? keepUp((stop) => watchEvents(tabs, hidden, stop)) : undefined;
+    }),
     effect(() =>
-      tabs.holding.value && (ticketId.value || loungeId.value) ? keepUp((stop) => watchPlace(tabs, stop)) : undefined,
+      tabs.holding.value && (ticketId.value || loungeId.value || tournamentId.value)
+        ? keepUp((stop) => watchPlace(tabs, stop))
+        : undefined,
     ),
   ];
   return () => {

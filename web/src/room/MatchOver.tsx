@@ -7,6 +7,7 @@ import { Emblem } from "../cards/CardFace";
 import { StakeState } from "../gen/taheet/economy/v1/economy_pb";
 import { CloseReason, type MatchResult, Outcome, RoomKind } from "../gen/taheet/game/v1/game_pb";
 import { whole } from "../language/format";
+import { WithFriends, WithTournaments } from "../laterParts";
 import { Rematch } from "../lounge/Rematch";
 import { Change, Coin } from "../parts/figures";
 import { Title } from "../parts/heading";
@@ -16,8 +17,10 @@ import { SafetyButton } from "../safety/SafetyDialog";
 import { peopleIn } from "../safety/subjects";
 import { startPractice } from "../screens/Practice";
 import type { Company } from "../table/narration";
+import { tournamentOfRoom } from "../tournament/address";
 import { common, kinds } from "../words/common";
 import { results, table } from "../words/table";
+import { tournamentBar } from "../words/tournamentBar";
 import { headline } from "./headline";
 import { Scores } from "./scores";
 
@@ -74,13 +77,15 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
   const gained = mine !== undefined && mine.coins > 0;
   const withheld =
     useLoad(async (signal) => (gained ? awaitSettlement(roomId, signal) : undefined), roomId).data?.withheld ?? 0n;
+  const tournamentId = tournamentOfRoom(roomId);
+  const people = peopleIn(company, roomId);
   const { text, won } = headline(standings, company.me);
   return (
     <main class={standings.length > 6 ? "match-over stack crowded" : "match-over stack"}>
       <div class={won ? "laurel won" : "laurel"}>{won ? <Trophy /> : <Emblem />}</div>
       <Title text={result.outcome === Outcome.VOIDED ? results.voidedTitle() : text} />
       <p class="muted centred">
-        <bdi>{kinds[kind]?.()}</bdi>
+        <bdi>{tournamentId ? tournamentBar.one() : kinds[kind]?.()}</bdi>
         {kind === RoomKind.PRACTICE && ` · ${table.doesNotCount()}`}
       </p>
       {mine && result.stake > 0 && (
@@ -120,7 +125,13 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
       </div>
       <div class="stack closing">
         <Stoppages />
-        {company.me !== undefined && <Again result={result} />}
+        {tournamentId ? (
+          <WithTournaments>
+            {({ AfterMatch }) => <AfterMatch tournamentId={tournamentId} roomId={roomId} />}
+          </WithTournaments>
+        ) : (
+          company.me !== undefined && <Again result={result} />
+        )}
         <div class="buttons">
           {finished && (
             <a class="button" href={`/replay/${roomId}`}>
@@ -131,9 +142,12 @@ export function MatchOver({ result, company }: { result: MatchResult; company: C
           <a class="button" href="/">
             {common.home()}
           </a>
-          <SafetyButton compact subjects={peopleIn(company, roomId)} />
+          <SafetyButton compact subjects={people} />
         </div>
       </div>
+      {company.me !== undefined && people.length > 0 && (
+        <WithFriends>{({ AddTablemates }) => <AddTablemates people={people} />}</WithFriends>
+      )}
     </main>
   );
 }

@@ -3,10 +3,13 @@ import { follow } from "../api/follow";
 import type { Outage } from "../api/outage";
 import { tables } from "../api/services";
 import { Speed } from "../gen/taheet/game/v1/game_pb";
+import { PushKind } from "../gen/taheet/social/v1/push_pb";
 import { type Event, Mover, type Room, type Snapshot, type Talk, TrickEnd } from "../gen/taheet/table/v1/room_pb";
 import type { WatchRoomResponse } from "../gen/taheet/table/v1/table_pb";
 import { notify } from "../parts/notices";
+import { atOwnMatch } from "../player/alerts";
 import { talkShown } from "../preferences";
+import { kindsTaken } from "../push/subscription";
 import { rememberHashes } from "../replay/promises";
 import { type Company, nameOf, narrate, written } from "../table/narration";
 import { sceneOf } from "../table/scene";
@@ -74,7 +77,9 @@ export class LiveRoom {
     let parking: ReturnType<typeof setTimeout> | undefined;
     const onVisibility = () => {
       clearTimeout(parking);
-      if (document.hidden) parking = setTimeout(() => this.stream?.abort(), HIDDEN_MS);
+      // A turn is pushed only to a seat with no stream.
+      const pushed = kindsTaken.peek()?.includes(PushKind.TURNS) && atOwnMatch.peek();
+      if (document.hidden) parking = setTimeout(() => this.stream?.abort(), pushed ? 0 : HIDDEN_MS);
       else if (this.stream?.signal.aborted && !this.over) this.watch();
     };
     document.addEventListener("visibilitychange", onVisibility);

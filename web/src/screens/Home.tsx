@@ -1,4 +1,4 @@
-import { BookOpen, Bot, Gift, Play, Swords, Users } from "lucide-preact";
+import { BookOpen, Bot, Gift, Play, Swords, Trophy, Users } from "lucide-preact";
 import { useLoad } from "../api/hooks";
 import { playerId, session } from "../api/session";
 import { CardFace } from "../cards/CardFace";
@@ -13,6 +13,7 @@ import { path } from "../router";
 import { stored } from "../stored";
 import { guide } from "../words/guide";
 import { home, lounge, ranked } from "../words/lobby";
+import { tournamentBar } from "../words/tournamentBar";
 import { startPractice } from "./Practice";
 
 /** The Practice room that the player was last told is waiting for them, so that its closing can be told too. */
@@ -60,9 +61,10 @@ export function Home() {
       <div class="modes">
         <Tile to="/ranked" icon={Swords} tone="red" title={ranked.title()} note={home.ranked()} />
         <Tile to="/lounges" icon={Users} tone="blue" title={lounge.title()} note={home.lounges()} />
-        <Tile to="/practice" icon={Bot} tone="green" title="Practice" note={home.practice()} />
+        <Tile to="/tournaments" icon={Trophy} tone="violet" title={tournamentBar.title()} note={tournamentBar.tile()} />
       </div>
       <div class="modes">
+        <Tile to="/practice" icon={Bot} tone="green" title="Practice" note={home.practice()} />
         {wallet.value?.dailyBonus?.claimable && (
           <Tile to="/wallet" icon={Gift} tone="gold" title={home.bonusWaiting()} />
         )}

@@ -78,6 +78,9 @@ export function Leaderboard() {
           ["me", board.aroundMe()],
         ]}
       />
+      <a class="button slim" href="/friends/board">
+        {board.amongFriends()}
+      </a>
       <WhyNoPlace own={own} />
       <PagedList
         from={rows}

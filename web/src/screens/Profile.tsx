@@ -4,6 +4,7 @@ import { session } from "../api/session";
 import { BotLevel } from "../gen/taheet/game/v1/game_pb";
 import type { RatingChange } from "../gen/taheet/ranking/v1/ranking_pb";
 import { playerTag, whole } from "../language/format";
+import { WithFriends, WithTournaments } from "../laterParts";
 import { Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { Avatar } from "../parts/Player";
@@ -87,11 +88,17 @@ export function Profile({ playerId = "" }: { playerId?: string }) {
                 <Muted mute={mute} />
               </section>
             )}
+            <WithTournaments>{({ Trophies }) => <Trophies playerId={playerId} />}</WithTournaments>
             {own && <WhyNoPlace own={player} />}
             {own ? (
               <PlayerCode />
             ) : (
-              <SafetyButton subjects={[{ playerId, name: nameOf(player), seenText: player.displayName }]} />
+              <>
+                <WithFriends>
+                  {({ Friendship }) => <Friendship who={{ playerId, displayName: nameOf(player) }} />}
+                </WithFriends>
+                <SafetyButton subjects={[{ playerId, name: nameOf(player), seenText: player.displayName }]} />
+              </>
             )}
             <section class="panel stack">
               <h2>{profile.chart()}</h2>

@@ -1,6 +1,8 @@
 import { AccountPanel } from "../account/AccountPanel";
+import { playerId } from "../api/session";
 import { InstallPanel } from "../install/Install";
 import { chosenLanguage, type Language, language } from "../language/language";
+import { WithFriends } from "../laterParts";
 import { Choice, Preference } from "../parts/fields";
 import { Page } from "../parts/Page";
 import { declineRequests, fourColours, soundOn, talkShown } from "../preferences";
@@ -31,6 +33,16 @@ export function Settings() {
           <Preference label={account.declineRequests()} setting={declineRequests} />
         </div>
       </section>
+      {playerId.value && (
+        <WithFriends>
+          {({ PresenceSwitch, PushPanel }) => (
+            <>
+              <PresenceSwitch />
+              <PushPanel />
+            </>
+          )}
+        </WithFriends>
+      )}
       <InstallPanel />
     </Page>
   );

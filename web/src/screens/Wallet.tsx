@@ -8,6 +8,7 @@ import { Loaded, PagedList } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { atWinningsLimit, ClaimBonus, FreePlay, Obstacle, TimeLeft } from "../parts/WayOn";
 import { wallet as current, refreshWallet } from "../player/store";
+import { tournamentPath } from "../tournament/address";
 import { causes, purse } from "../words/records";
 
 function Bonus({ bonus }: { bonus: DailyBonus }) {
@@ -32,18 +33,25 @@ function EntryRow({ entry }: { entry: Entry }) {
   const gained = availableChange + heldChange;
   const settled = cause === Cause.SETTLEMENT;
   const outcome = gained > 0 ? purse.won : gained < 0 ? purse.lost : purse.even;
-  const Row = settled ? "a" : "div";
+  const to = entry.tournamentId ? tournamentPath(entry) : settled ? `/replay/${entry.roomId}` : undefined;
+  const prized = cause === Cause.TOURNAMENT_RESULT;
+  const Row = to ? "a" : "div";
   return (
-    <Row class="row" href={settled ? `/replay/${entry.roomId}` : undefined}>
+    <Row class="row" href={to}>
       <span class="lines">
         <b>{(settled ? outcome : (causes[cause] ?? causes[Cause.UNSPECIFIED]))()}</b>
         {entry.note && <bdi class="muted">{entry.note}</bdi>}
         {cause === Cause.WITHHELD && <small>{purse.whyWithheld()}</small>}
         {settled && <small>{purse.cameBack({ staked: -heldChange, back: availableChange })}</small>}
+        {prized && <small>{purse.feeAndPrize({ fee: -heldChange, prize: availableChange })}</small>}
         <small>{moment(entry.createdAtMs)}</small>
       </span>
       <span class="lines end">
-        {gained || settled ? <Change by={gained} /> : <span class="muted">{whole(Math.abs(Number(heldChange)))}</span>}
+        {gained || settled || prized ? (
+          <Change by={gained} />
+        ) : (
+          <span class="muted">{whole(Math.abs(Number(heldChange)))}</span>
+        )}
         <small>{purse.balance({ n: entry.wallet?.available ?? 0 })}</small>
       </span>
     </Row>

@@ -4,6 +4,8 @@ import { counted, type Phrase, phrase } from "../language/phrase";
 export const common = {
   home: phrase("Home", "الرئيسية"),
   sections: phrase("Sections", "الأقسام"),
+  friends: phrase("Friends", "الأصدقاء"),
+  requests: phrase("Requests: {n}", "الطلبات: {n}"),
   back: phrase("Back", "رجوع"),
   close: phrase("Close", "إغلاق"),
   cancel: phrase("Cancel", "إلغاء"),

@@ -111,7 +111,8 @@ export const lounge = {
     "The code has changed. The old code and link no longer work.",
     "تغيّر الرمز، ولم يعد الرمز والرابط القديمان يعملان.",
   ),
-  ofHost: phrase("{name}'s Lounge", "غرفة {name}"),
+  // It stands in a `bdi`, which without the mark would take its direction from an Arabic name.
+  ofHost: phrase("\u200e{name}'s Lounge", "غرفة {name}"),
   yours: phrase("Your Lounge", "غرفتك"),
   private: phrase("Private", "خاصة"),
   full: phrase("Full", "ممتلئة"),

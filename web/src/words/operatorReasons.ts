@@ -12,5 +12,6 @@ export const operatorReasons: Record<string, Phrase> = {
     "Another operator has changed the queues. Load them again.",
     "غيّر مشرف آخر قوائم الانتظار. أعد تحميلها.",
   ),
+  SCHEDULE_NOT_FOUND: phrase("There is no such schedule.", "هذا الجدول غير موجود."),
   FLAG_NOT_FOUND: phrase("There is no such flag.", "هذا الاشتباه غير موجود."),
 };

@@ -8,6 +8,7 @@ import { accountReasons, signInAgain } from "./accountReasons";
 import { bulletin } from "./bulletin";
 import { endText, groundText } from "./conduct";
 import { operatorReasons } from "./operatorReasons";
+import { socialReasons } from "./socialReasons";
 
 const serverDown = phrase(
   "The server is down for a moment. It is not your connection.",
@@ -52,6 +53,7 @@ export const reasons: Record<string, Phrase> = {
   OVERLOADED: phrase("All tables are full right now. Try again shortly.", "كل الطاولات مشغولة الآن. حاول بعد قليل."),
   INTERNAL: phrase("Something went wrong on our side. Try again.", "حدث خطأ من جهتنا. حاول مرة أخرى."),
 
+  ...socialReasons,
   ...operatorReasons,
   ...accountReasons,
   PLAYER_NOT_FOUND: noSuchPlayer,
@@ -104,12 +106,12 @@ export const reasons: Record<string, Phrase> = {
   NO_REMATCH: phrase("A rematch is not open now.", "إعادة المباراة غير متاحة الآن."),
   MAINTENANCE: bulletin.maintenance,
   TITLE_NOT_ALLOWED: phrase(
-    "That name is not allowed for a Lounge. Choose another, or leave it empty.",
-    "هذا الاسم غير مسموح به للغرفة. اختر غيره أو اتركه فارغًا.",
+    "That name is not allowed. Choose another, or leave it empty.",
+    "هذا الاسم غير مسموح به. اختر غيره أو اتركه فارغًا.",
   ),
   TITLE_WHILE_MUTED: phrase(
-    "You cannot name a Lounge while you are muted. Leave its name empty.",
-    "لا يمكنك تسمية الغرفة ما دمت مكتومًا. اترك اسمها فارغًا.",
+    "You cannot name a Lounge or a tournament while you are muted. Leave its name empty.",
+    "لا يمكنك تسمية غرفة أو بطولة ما دمت مكتومًا. اترك اسمها فارغًا.",
   ),
 
   ROOM_NOT_FOUND: phrase("There is no such table.", "هذه الطاولة غير موجودة."),
@@ -168,6 +170,11 @@ const fields: Record<string, Phrase> = {
     "A Lounge's name has at most 40 characters, and no control characters.",
     "اسم الغرفة 40 خانة على الأكثر، وبلا رموز تحكّم.",
   ),
+  "settings.title": phrase(
+    "A tournament's name has at most 40 characters, and no control characters.",
+    "اسم البطولة 40 خانة على الأكثر، وبلا رموز تحكّم.",
+  ),
+  starts_at_ms: phrase("Choose a time within the next 30 days.", "اختر موعدًا خلال الثلاثين يومًا القادمة."),
   "settings.stake": phrase("That stake is more than this server allows.", "هذا الرهان أكبر مما يسمح به الخادم."),
   code: phrase("Enter an invitation's code, or paste its link.", "اكتب رمز الدعوة أو الصق رابطها."),
   comment: phrase("The details are at most 500 characters of plain text.", "التفاصيل نص عادي من 500 خانة على الأكثر."),

@@ -4,7 +4,7 @@ import { counted, type Phrase, phrase } from "../language/phrase";
 export const purse = {
   title: phrase("Wallet", "المحفظة"),
   available: phrase("Available coins", "الكوينز المتاحة"),
-  held: phrase("Held for matches: {n}", "محجوز للمباريات: {n}"),
+  held: phrase("Held for matches and tournaments: {n}", "محجوز للمباريات والبطولات: {n}"),
   playMoney: phrase(
     "Coins are play money: never bought, never cashed out.",
     "الكوينز للعب فقط: لا تُشترى ولا تُستبدل بمال.",
@@ -22,6 +22,7 @@ export const purse = {
   lost: phrase("Lost in a match", "خسارة في مباراة"),
   even: phrase("Broke even in a match", "مباراة بلا ربح ولا خسارة"),
   cameBack: phrase("Staked {staked}, got back {back}", "الرهان {staked}، وعاد إليك {back}"),
+  feeAndPrize: phrase("Fee {fee}, prize {prize}", "الرسم {fee}، والجائزة {prize}"),
   whyWithheld: phrase("Won from new accounts, past the daily limit", "أرباح من حسابات جديدة تجاوزت الحدّ اليومي"),
   empty: phrase("Nothing yet.", "لا شيء بعد."),
 };
@@ -37,6 +38,9 @@ export const causes: Record<Cause, Phrase> = {
   [Cause.CLOSURE]: phrase("Account closed", "إغلاق الحساب"),
   [Cause.TAKEN_BACK]: phrase("Taken back by the moderators", "سحبها المشرفون"),
   [Cause.WITHHELD]: phrase("Winnings withheld", "أرباح لم تُدفع"),
+  [Cause.ENTRY_FEE]: phrase("Tournament fee held", "حجز رسم بطولة"),
+  [Cause.ENTRY_REFUND]: phrase("Tournament fee refunded", "استرداد رسم بطولة"),
+  [Cause.TOURNAMENT_RESULT]: phrase("Tournament result", "نتيجة بطولة"),
 };
 
 export const board = {
@@ -44,6 +48,7 @@ export const board = {
   show: phrase("Show", "العرض"),
   top: phrase("Top", "القمة"),
   aroundMe: phrase("Around me", "حولي"),
+  amongFriends: phrase("Among my friends", "بين أصدقائي"),
   seasons: phrase("Season", "الموسم"),
   season: phrase("Season {n}", "الموسم {n}"),
   until: phrase("Until {date}", "حتى {date}"),

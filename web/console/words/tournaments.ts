@@ -1,0 +1,62 @@
+import { phrase } from "../../src/language/phrase";
+
+export const events = {
+  list: phrase("Tournaments", "البطولات"),
+  current: phrase("Running and to come", "الجارية والقادمة"),
+  over: phrase("Over", "المنتهية"),
+  none: phrase("There is no tournament here.", "لا بطولات هنا."),
+  name: phrase("Name", "الاسم"),
+  english: phrase("Name in English", "الاسم بالإنجليزية"),
+  arabic: phrase("Name in Arabic", "الاسم بالعربية"),
+  id: phrase("Tournament id", "معرّف البطولة"),
+  starts: phrase("Starts, on your clock", "البداية بتوقيتك"),
+  ends: phrase("Ends, on your clock", "النهاية بتوقيتك"),
+  fee: phrase("Entry fee", "رسم الاشتراك"),
+  added: phrase("Coins added by the house", "كوينز تضيفها الإدارة"),
+  pool: phrase("Prize pool", "مجموع الجوائز"),
+  percents: phrase("Percent of the pool, by place", "نسب الجوائز بحسب المركز"),
+  needsPercents: phrase(
+    "enter whole numbers that sum to 100, largest first, such as 50 30 20.",
+    "اكتب أعدادًا صحيحة مجموعها 100، الأكبر أولًا.",
+  ),
+  least: phrase("Fewest entrants", "أقل عدد للمشاركين"),
+  most: phrase("Most entrants", "أكبر عدد للمشاركين"),
+  checkIn: phrase("Minutes of check-in", "دقائق تأكيد الحضور"),
+  active: phrase("Checked in or still playing", "الحاضرون أو المستمرون"),
+  playing: phrase("Tables in play", "الطاولات الجارية"),
+  coins: phrase("Fees and prizes", "الرسوم والجوائز"),
+  settled: phrase("Settled", "سُوّيت"),
+  unsettled: phrase("Not settled yet", "لم تُسوَّ بعد"),
+  loadTest: phrase("Load test", "اختبار حمل"),
+  points: phrase("Points", "النقاط"),
+  prize: phrase("Prize", "الجائزة"),
+  table: phrase("Table", "الطاولة"),
+  through: phrase("Went through", "المتأهلون"),
+  currentRound: phrase("The current one", "الحالي"),
+  zone: phrase("Time zone", "المنطقة الزمنية"),
+  localStart: phrase("Date and time in that zone", "اليوم والساعة في تلك المنطقة"),
+  byHand: phrase(
+    "With no time, check-in opens at once, and you start it within two hours.",
+    "إذا تركت الموعد فارغًا فُتح تأكيد الحضور فورًا، وعليك بدء البطولة خلال ساعتين.",
+  ),
+  startMeans: phrase("It starts now, with those who have checked in.", "تبدأ الآن بمن أكّدوا حضورهم."),
+  cancelMeans: phrase(
+    "Every fee is refunded and no prize is paid. Running matches play on, for nothing.",
+    "تُردّ كل الرسوم ولا تُدفع جوائز. تستمر المباريات الجارية دون أن تُحتسب.",
+  ),
+};
+
+export const schedules = {
+  title: phrase("Repeating tournaments", "البطولات المتكررة"),
+  none: phrase("No tournament repeats.", "لا بطولات متكررة."),
+  time: phrase("Time in that zone", "الساعة في تلك المنطقة"),
+  days: phrase("Days", "الأيام"),
+  daily: phrase("Every day", "كل يوم"),
+  needsDay: phrase("choose at least one day.", "اختر يومًا واحدًا على الأقل."),
+  next: phrase("Next, on your clock", "القادمة بتوقيتك"),
+  fromSetting: phrase("From the settings", "من إعدادات التثبيت"),
+  stopMeans: phrase(
+    "No more are scheduled. The one that is announced is played, unless you cancel it too.",
+    "لن تُجدوَل بطولات أخرى. وتُلعب البطولة المعلنة ما لم تلغِها أيضًا.",
+  ),
+};
