@@ -6,8 +6,10 @@ TAHEET_CHROMIUM ?= chromium-headless-shell
 GECKODRIVER_HOME := $(CURDIR)/.cache/geckodriver
 TAHEET_GECKODRIVER ?= $(or $(shell command -v geckodriver),$(GECKODRIVER_HOME)/bin/geckodriver)
 export TAHEET_CHROMIUM TAHEET_GECKODRIVER
+# The browser tests that do not fit into `make verify`: a folder, and those with a tag.
+LONG_SPECS := social/|@long
 
-.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-web-social verify-browsers
+.PHONY: web web-api chromium firefox-webkit lint-web verify-web verify-web-long verify-browsers
 
 lints: lint-web
 verify-extra: verify-web
@@ -46,10 +48,10 @@ firefox-webkit:
 
 verify-web: web-api chromium ## Check the committed builds, then play and work the console in a real browser
 	cd web && node scripts/check-build.mjs
-	$(NPM) run e2e -- --project game --project console
+	$(NPM) run e2e -- --grep-invert '$(LONG_SPECS)'
 
-verify-web-social: web-api chromium ## Friends, notifications, tournaments and the installed app in a real browser
-	$(NPM) run e2e -- --project social
+verify-web-long: web-api chromium ## The other browser tests: friends, push, tournaments, installing, and the slow ones
+	$(NPM) run e2e -- --grep '$(LONG_SPECS)'
 
 verify-browsers: web-api firefox-webkit ## The main journeys in Firefox and WebKit; ARGS="--project webkit" runs one
 	$(NPM) run e2e:webdriver -- $(ARGS)

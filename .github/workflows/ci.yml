@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, verify, verify-long, verify-web-social, verify-image]
+        target: [test, verify, verify-long, verify-web-long, verify-image]
     # The browser and Prometheus are taken from Debian's packages, which Ubuntu does not mirror. The runner hands
     # the job its Docker engine, so the fixtures start NATS and PostgreSQL with testcontainers.
     container: python:3.11-bookworm

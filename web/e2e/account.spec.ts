@@ -108,9 +108,9 @@ test("a forgotten password is reset by mail, and the old device is offered a sig
   await expect(laptop.text(recover.unprotected)).toBeVisible();
 });
 
-test("recovery codes are saved and used once, devices are signed out, and the account is deleted", async ({
-  visit,
-}) => {
+test("recovery codes are saved and used once, devices are signed out, and the account is deleted", {
+  tag: "@long",
+}, async ({ visit }) => {
   const phone = await visit("ar");
   await phone.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await phone.page.goto("/register");
@@ -189,7 +189,9 @@ test("recovery codes are saved and used once, devices are signed out, and the ac
   await expect(other.refusal("WRONG_CREDENTIALS")).toBeVisible();
 });
 
-test("a guest links a provider, comes back through it elsewhere, and needs no password to leave", async ({ visit }) => {
+test("a guest links a provider, comes back through it elsewhere, and needs no password to leave", {
+  tag: "@long",
+}, async ({ visit }) => {
   const phone = await visit("ar");
   await phone.rename("خالد");
   const player = await playerIdOf(phone);

@@ -65,7 +65,9 @@ test("announcements and maintenance reach visitors and players, and a search wai
   await expect(visitor.hand).toHaveCount(13);
 });
 
-test("a client that is too old says so, and its update button loads one that plays", async ({ visit }) => {
+test("a client that is too old says so, and its update button loads one that plays", { tag: "@long" }, async ({
+  visit,
+}) => {
   const player = await visit("ar", { as: await Friend.guest("سلمى") });
   const { page } = player;
   // The first load gets the build as an earlier release would have numbered it. That release's file would have had

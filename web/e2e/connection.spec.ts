@@ -9,7 +9,10 @@ import { type Ingress, test } from "./ingress";
 
 const COINS = '.top a[href="/wallet"]';
 
-test("a server that is down, a silent network and an offline device are each named", async ({ visit, ingress }) => {
+test("a server that is down, a silent network and an offline device are each named", { tag: "@long" }, async ({
+  visit,
+  ingress,
+}) => {
   const me = await Friend.guest("سلمى");
   const player = await visit("ar", { as: me, through: ingress.url });
   const { page } = player;
@@ -42,7 +45,9 @@ test("a server that is down, a silent network and an offline device are each nam
   await expect(banner).toBeHidden();
 });
 
-test("seven tabs of a Lounge's member share their connections, and all stay current", async ({ visit }) => {
+test("seven tabs of a Lounge's member share their connections, and all stay current", { tag: "@long" }, async ({
+  visit,
+}) => {
   const me = await Friend.guest("Omar");
   await me.open();
   const player = await visit("en", { as: me });
@@ -62,7 +67,9 @@ test("seven tabs of a Lounge's member share their connections, and all stay curr
   await expect(player.text(lounge.yours)).toBeVisible();
 });
 
-test("a sign-in that is ended elsewhere offers signing in first, and makes no guest unasked", async ({ visit }) => {
+test("a sign-in that is ended elsewhere offers signing in first, and makes no guest unasked", { tag: "@long" }, async ({
+  visit,
+}) => {
   const me = await Friend.registered("سلمى");
   const player = await visit("ar", { as: me });
   const { page } = player;
@@ -113,7 +120,7 @@ test.describe("during a rollout", () => {
     expect(pageLoads(ingress)).toBe(2);
   });
 
-  test("a page that no reload mends stops reloading and says so", async ({ visit, ingress }) => {
+  test("a page that no reload mends stops reloading and says so", { tag: "@long" }, async ({ visit, ingress }) => {
     ingress.lacks = isScriptOrStyles;
     const { page } = await visit("en", { through: ingress.url });
     await page.goto("/");

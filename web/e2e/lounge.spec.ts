@@ -79,9 +79,9 @@ test("a code opens its Lounge however it is typed or pasted, and the invitation 
   await expect(player.refusal("LOUNGE_NOT_FOUND")).toBeVisible();
 });
 
-test("a host's double tap removes one member, a removal changes the code, and bots keep their names", async ({
-  visit,
-}) => {
+test("a host's double tap removes one member, a removal changes the code, and bots keep their names", {
+  tag: "@long",
+}, async ({ visit }) => {
   const [first, second] = await Promise.all([Friend.guest("سلمى"), Friend.guest("Omar")]);
   const host = await visit("ar", { touch: true });
   const { page } = host;

@@ -58,9 +58,9 @@ test("a search goes on behind other screens, and its match changes the wallet an
   await player.inspect("profile-played");
 });
 
-test("“Around me” scrolls to me, namesakes are told apart, and Back finds the board as it was left", async ({
-  visit,
-}) => {
+test("“Around me” scrolls to me, namesakes are told apart, and Back finds the board as it was left", {
+  tag: "@long",
+}, async ({ visit }) => {
   const everyone = await Promise.all(Array.from({ length: 16 }, () => Friend.guest("أحمد")));
   // Usually two rounds: one to become established, and one to meet those who are.
   let places: number[] = [];
@@ -86,9 +86,9 @@ test("“Around me” scrolls to me, namesakes are told apart, and Back finds th
   expect(await page.evaluate(() => scrollY)).toBe(scrolled);
 });
 
-test("after a duel for all their coins, the loser and the winner are told the truth and can go on", async ({
-  visit,
-}) => {
+test("after a duel for all their coins, the loser and the winner are told the truth and can go on", {
+  tag: "@long",
+}, async ({ visit }) => {
   const pair = await Promise.all([Friend.registered("Omar"), Friend.registered("سلمى")]);
   const { result } = await playLounge(pair[0], [pair[1]], { stake: 1000n });
   const [won, lost] = result.standings.map(({ seat }) =>

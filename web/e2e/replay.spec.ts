@@ -7,7 +7,9 @@ import { Friend } from "./friend";
 import { loungeOfBots } from "./table-lounge";
 import { SCREEN_SIZES, test } from "./visitor";
 
-test("a replay's stages are told apart on a phone, and someone who made no move is not praised", async ({ visit }) => {
+test("a replay's stages are told apart on a phone, and someone who made no move is not praised", {
+  tag: "@long",
+}, async ({ visit }) => {
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const { page } = player;

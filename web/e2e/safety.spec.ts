@@ -87,9 +87,9 @@ test("a player mutes, reports and blocks from a table, its result and its replay
   await expect(() => host.join(mine)).toPass();
 });
 
-test("codes lead friends to profiles, where names are reported, and the filter says why it refuses", async ({
-  visit,
-}) => {
+test("codes lead friends to profiles, where names are reported, and the filter says why it refuses", {
+  tag: "@long",
+}, async ({ visit }) => {
   const [me, other] = await Promise.all([Friend.guest("سلمى"), Friend.guest("Huda")]);
   const codeOf = async (friend: Friend) => (await friend.accounts.getMe({})).account?.playerCode ?? "";
   await staff().filter.setFilterWord({ word: { word: "زعبوط", kind: WordKind.OFFENSIVE }, reason: "A test" });

@@ -93,9 +93,9 @@ test("a warning, a forced rename and a mute each say why, and leave a way on", a
   await expect(player.button(lounge.start)).toBeVisible();
 });
 
-test("a banned guest is told why and until when, gets their data, and is the same player afterwards", async ({
-  visit,
-}) => {
+test("a banned guest is told why and until when, gets their data, and is the same player afterwards", {
+  tag: "@long",
+}, async ({ visit }) => {
   const me = await Friend.guest("سلمى");
   await me.economy.claimDailyBonus({});
   const code = (await me.accounts.getMe({})).account?.playerCode ?? "";
@@ -132,7 +132,9 @@ test("a banned guest is told why and until when, gets their data, and is the sam
   expect(await downloaded(player)).toContain(REASON);
 });
 
-test("a player who is banned for good can delete their account, on their own device or another", async ({ visit }) => {
+test("a player who is banned for good can delete their account, on their own device or another", {
+  tag: "@long",
+}, async ({ visit }) => {
   const [first, second] = await Promise.all([Friend.registered("Omar"), Friend.registered("Huda")]);
   const player = await visit("en", { as: first, viewport: DESKTOP });
   const { page } = player;

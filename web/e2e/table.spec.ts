@@ -1,5 +1,6 @@
 import { expect, type Locator } from "@playwright/test";
 import { newId } from "../src/api/id";
+import { rankOf } from "../src/cards/card";
 import { Speed } from "../src/gen/taheet/game/v1/game_pb";
 import { requests, results, table } from "../src/words/table";
 import { Friend } from "./friend";
@@ -17,6 +18,21 @@ async function practise(
   return roomId;
 }
 
+/** A Practice of thirteen in which the player will seldom pick up, and so goes out early. */
+async function dealLowCards(self: Friend): Promise<string> {
+  const { roomId } = await self.matchmaking.startPractice({ seats: 13, speed: Speed.RELAXED, requestId: newId() });
+  const enough = new AbortController();
+  for await (const { snapshot, events } of self.tables.watchRoom({ roomId }, { signal: enough.signal })) {
+    const dealt = events.flatMap(({ kind }) => (kind.case === "stageStarted" ? kind.value.hand : []));
+    const hand = snapshot?.hand.length ? snapshot.hand : dealt;
+    if (!hand.length) continue;
+    enough.abort();
+    if (hand.every((card) => rankOf(card) <= rankOf("8S"))) return roomId;
+    break;
+  }
+  return dealLowCards(self);
+}
+
 async function expectClear(notice: Locator, others: Locator): Promise<void> {
   const a = await notice.boundingBox();
   if (!a) throw new Error("the notice is not shown");
@@ -26,14 +42,14 @@ async function expectClear(notice: Locator, others: Locator): Promise<void> {
   expect(covered).toEqual([]);
 }
 
-test("someone who is out skips to the result, which shows all thirteen seats", async ({ visit }) => {
+test("someone who is out skips to the result, which shows all thirteen seats", { tag: "@long" }, async ({ visit }) => {
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const skip = player.button(table.skip);
   const calls = player.calls();
-  // On some deals the player is among the last, and there is nothing to skip.
+  // Even with low cards the player can be among the last, and then there is nothing to skip.
   await expect(async () => {
-    await practise(player, self, { seats: 13, speed: Speed.RELAXED });
+    await player.page.goto(`/room/${await dealLowCards(self)}`);
     for (;;) {
       await expect(skip.or(player.legal).or(player.results).first()).toBeVisible();
       if (!(await player.legal.count())) break;
@@ -53,7 +69,9 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
   await expect(player.hand.first()).toBeVisible();
 });
 
-test("a trick's reason stays, notices cover no seat, and an idle Practice gives warning", async ({ visit }) => {
+test("a trick's reason stays, notices cover no seat, and an idle Practice gives warning", { tag: "@long" }, async ({
+  visit,
+}) => {
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const { page } = player;
@@ -134,7 +152,7 @@ test("a lost connection covers no seat, and “I am back” takes the seat from 
   await expect(player.text(table.standingIn)).toBeHidden();
 });
 
-test("a refusal covers no seat, and the last trick opens only when asked", async ({ visit }) => {
+test("a refusal covers no seat, and the last trick opens only when asked", { tag: "@long" }, async ({ visit }) => {
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const { page } = player;

@@ -100,9 +100,9 @@ test("support finds a player, pays once whatever the network does, and exports t
   await expect(admin.page.locator("tbody tr")).toHaveText([/Done/, /Refused: .NOT_ENOUGH_COINS/]);
 });
 
-test("a player is found by each of their handles, exported, and erased only after their code is typed", async ({
-  operate,
-}) => {
+test("a player is found by each of their handles, exported, and erased only after their code is typed", {
+  tag: "@long",
+}, async ({ operate }) => {
   const player = await Friend.registered("Widad");
   const code = (await player.accounts.getMe({})).account?.playerCode ?? "";
   await player.recovery.setEmail({ email: "widad@example.org", password: PASSWORD });
@@ -173,9 +173,9 @@ test("a moderator on a phone follows a report to each sanction, and lifts a ban"
   await signIn();
 });
 
-test("a report is dismissed, a rating's history is shown, and a ban lasts as many days as were typed", async ({
-  operate,
-}) => {
+test("a report is dismissed, a rating's history is shown, and a ban lasts as many days as were typed", {
+  tag: "@long",
+}, async ({ operate }) => {
   const [player, ...rivals] = await Promise.all([Friend.guest("Maha"), ...["Ali", "Badr", "Dima"].map(Friend.guest)]);
   const { playerId } = player;
   await Promise.all([player, ...rivals].map(async (each) => each.play(await each.queue("quick"))));
@@ -232,9 +232,9 @@ with sqlite3.connect(path, timeout=30) as db:
   ]);
 }
 
-test("a flag shows the pair and its evidence, opens a replay at a sparing move, and is decided", async ({
-  operate,
-}) => {
+test("a flag shows the pair and its evidence, opens a replay at a sparing move, and is decided", {
+  tag: "@long",
+}, async ({ operate }) => {
   raiseFlag();
   const admin = await operate("en", "/flags");
   await expect(admin.row("ليلى")).toContainText(HOSTILE);

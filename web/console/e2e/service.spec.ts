@@ -45,7 +45,7 @@ test("the charts show the stores' figures, and a service that is away spoils onl
   await expect(coins.locator("tbody tr")).toHaveCount(7);
 });
 
-test("each setting reaches players with no restart", async ({ operate }) => {
+test("each setting reaches players with no restart", { tag: "@long" }, async ({ operate }) => {
   const player = await Friend.guest("Samar");
   const admin = await operate("en", "/settings");
   await admin.act(settings.startMaintenance);
@@ -88,7 +88,7 @@ test("each setting reaches players with no restart", async ({ operate }) => {
   await expect.poll(async () => keyOf(await Friend.guest("Basma"))).not.toBe(keyOf(player));
 });
 
-test("an announcement and a filtered word take effect, and are taken back", async ({ operate }) => {
+test("an announcement and a filtered word take effect, and are taken back", { tag: "@long" }, async ({ operate }) => {
   const admin = await operate("ar", "/announcements");
   await admin.begin(calls.PutAnnouncement, [
     [announcements.arabic, "بطولة العيد\nالليلة"],

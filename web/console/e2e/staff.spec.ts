@@ -61,9 +61,9 @@ test("a new operator's token opens what their role allows, until it is revoked",
   expect(await nour.page.evaluate(() => JSON.stringify(localStorage))).not.toContain(token);
 });
 
-test("an operator signs in at a provider, where a stranger cannot, and is signed out by removal", async ({
-  operate,
-}) => {
+test("an operator signs in at a provider, where a stranger cannot, and is signed out by removal", {
+  tag: "@long",
+}, async ({ operate }) => {
   const admin = await operate("en", "/operators");
   await admin.act(calls.AddOperator, [
     [staff.name, "reem"],
