@@ -79,3 +79,20 @@ async def test_fees_refunds_and_prizes_show_in_the_wallets(players, brisk_system
         *[[fee, (result, 0)]] * 3,
         [fee, (result, 100)],
     ]
+
+
+@pytest.mark.long
+@pytest.mark.timeout(300)
+async def test_an_arena_seats_its_players_again_and_a_latecomer_too_until_its_minute_is_up(players):
+    host, *friends, late = await players.guests(5)
+    key = (await host.tournaments.host(format="arena", arena_minutes=1, seats=2)).tournament_id
+    for client in friends:
+        await client.tournaments.enter(key)
+    await host.tournaments.start(key)
+    await late.tournaments.enter(key)
+    await asyncio.gather(*(take_part(each, key) for each in (host, *friends, late)))
+    assert (await settled(late, key)).state == pb.TOURNAMENT_STATE_FINISHED
+    standings = [each async for each in host.tournaments.standings(key)]
+    tables = [each async for each in host.tournaments.tables(key)]
+    assert len(standings) == 5 and all(each.matches for each in standings)
+    assert sum(each.points for each in standings) == len(tables) > 5

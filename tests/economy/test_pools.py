@@ -12,6 +12,7 @@ from taheet_audit.tournaments import check_pools
 from taheet_economy.bank import Bank
 from taheet_economy.escrow import Obstacle
 from taheet_economy.pool import CANCELLED, Award, FeeRequest, FeeResult, PoolEnding, PoolState
+from taheet_economy.pool_rpc import MOST_ENTRANTS
 from taheet_economy.service import DEFINITION
 from taheet_economy.settings import EconomySettings
 from taheet_economy.wallet import DAY_MS
@@ -113,3 +114,15 @@ async def test_a_deleted_players_fee_or_prize_goes_to_the_treasury(bank):
     await bank.close_pool(CUP, ending([fee(ALI), fee(CARA)], {ALI: 120, CARA: 80}))
     assert await coins(bank, ALI, BADR, CARA) == [(0, 0), (0, 0), (980, 0)]
     assert await bank.hold_fees([fee(ALI, cup=NEXT_CUP)]) == [FeeResult(False, Obstacle.WALLET_CLOSED)]
+
+
+@pytest.mark.slow
+@pytest.mark.long
+@pytest.mark.parametrize("paid", [True, False])
+async def test_the_largest_pool_closes_in_one_transaction(bank, paid):
+    fees = [fee(numbered(number)) for number in range(100, 100 + MOST_ENTRANTS)]
+    for start in range(0, len(fees), 512):
+        await bank.hold_fees(fees[start : start + 512])
+    winner = fees[0].player_id
+    await bank.close_pool(CUP, ending(fees, {winner: 100 * len(fees)}) if paid else CANCELLED)
+    assert await coins(bank, winner) == [(900 + 100 * len(fees) if paid else 1000, 0)]

@@ -330,3 +330,24 @@ async def test_a_schedule_announces_one_at_a_time_and_passes_over_what_an_outage
     await operator.call("StopTournamentSchedule", schedule_id=schedule.schedule_id)
     await schedules.Schedules(replica.store, "20:00 Asia/Riyadh").announce_due()
     assert not (await operator.call("ListTournamentSchedules")).schedules
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+async def test_the_largest_field_is_seated_round_by_round_and_paid(replica, peers):
+    cup, players = await Cup.scheduled(replica, peers, entry_fee=10, advance=1), replica.players(4096)
+    for start in range(0, len(players), 256):
+        await asyncio.gather(*map(cup.enter, players[start : start + 256]))
+    with refused("TOURNAMENT_FULL"):
+        await cup.enter(replica.player())
+    await cup.operate("StartTournament")
+    for tables in (1024, 256, 64, 16, 4, 1):
+        await cup.when(
+            lambda now, tables=tables: now.tables_playing == now.rounds[now.round - 1].tables == tables
+        )
+        rooms = peers.open_rooms_now()
+        assert len({each for room_id in rooms for each in peers.people_in(room_id)}) == 4 * tables
+        for room_id in rooms:
+            peers.decide(room_id)
+    assert [each.prize for each in (await cup.settled()).leaders] == [20_480, 12_288, 8192]
+    assert not peers.fees
