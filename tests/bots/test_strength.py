@@ -5,7 +5,7 @@ from tests.bots.test_arena import EXAMPLES
 
 from taheet_bots.arena import Tournament, run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 
 def play(bots, stages):

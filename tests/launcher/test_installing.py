@@ -51,7 +51,7 @@ async def play_practice(url):
     assert len(result.standings) == 4
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 async def test_an_installed_taheet_runs_outside_the_checkout(
     source, clone, tmp_path, start_system, monkeypatch
 ):

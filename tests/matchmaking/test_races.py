@@ -15,6 +15,8 @@ from taheet_platform.refusals import Common, Refusal
 from taheet_proto.matchmaking.v1 import lounge_pb2
 from taheet_proto.matchmaking.v1 import matchmaking_pb2 as pb
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def quick_recovery(monkeypatch):

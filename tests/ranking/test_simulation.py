@@ -56,6 +56,7 @@ def test_ratings_recover_the_order_of_known_strengths_at_tables_of_every_size():
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_gap_in_strength_is_worth_the_same_points_from_2_to_13_seats():
     slopes = []
     for seats in (2, 4, 8, 13):
