@@ -6,7 +6,7 @@ import { home, practice } from "../src/words/lobby";
 import { matches, purse } from "../src/words/records";
 import { replay } from "../src/words/replay";
 import { results, table } from "../src/words/table";
-import { killWatchedWorkers } from "./system";
+import { watchedWorkers } from "./system";
 import { test, type Visitor } from "./visitor";
 
 async function startWith(player: Visitor, seats: number, stages = 1): Promise<void> {
@@ -122,10 +122,16 @@ test("a reload, a lost connection and a killed worker in mid-trick all return to
   await page.context().setOffline(false);
   await expect(player.text(table.reconnecting)).toBeHidden();
 
-  expect(await killWatchedWorkers()).toBeGreaterThan(0);
-  // The gateway keeps the stream open, so only a card that has to wait for the new worker shows the pause.
-  await player.play();
-  await expect(player.text(table.cardOnItsWay)).toBeVisible();
+  const workers = await watchedWorkers();
+  expect(workers).not.toEqual([]);
+  // A dead worker's rooms are taken over too quickly for a card to wait, so it hangs before it dies.
+  for (const pid of workers) process.kill(pid, "SIGSTOP");
+  try {
+    await player.play();
+    await expect(player.text(table.cardOnItsWay)).toBeVisible();
+  } finally {
+    for (const pid of workers) process.kill(pid, "SIGKILL");
+  }
   await expect(player.text(table.cardOnItsWay)).toBeHidden({ timeout: 120_000 });
   // On a slow machine the takeover can outlast the call, and then this is the same card's turn again.
   await player.play();
@@ -158,9 +164,9 @@ test("at the real pace a trick's end is stamped and swept, and a wrong card says
     .toMatch(/from-seat.*stamp.*(burn-up|to-seat)/);
 });
 
-test("thirteen seats fit a small phone, a stage ends in its result, and leaving closes the Practice room", async ({
-  visit,
-}) => {
+test("thirteen seats fit a small phone, a stage ends in its result, and leaving closes the Practice room", {
+  tag: "@long",
+}, async ({ visit }) => {
   const player = await visit("ar");
   await startWith(player, 13, 2);
   await expect(player.legal.first()).toBeVisible();

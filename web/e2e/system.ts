@@ -32,7 +32,7 @@ const SETTINGS = {
   TAHEET_REQUEST_SECONDS: "600",
   TAHEET_LOUNGE_ABSENCE_SECONDS: "600",
   TAHEET_OVERLOAD_LAG_SECONDS: "30",
-  // Long enough that a card played after a worker's death is sure to wait for the takeover.
+  // Long enough that a card played while a worker hangs is sure to wait for the takeover.
   TAHEET_LEASE_SECONDS: "8",
 };
 const START_MS = 240_000;
@@ -42,15 +42,15 @@ export const dataFolder = () => process.env.TAHEET_TEST_DATA ?? "";
 const stateFile = () => join(dataFolder(), "state.json");
 export const state = (): State => JSON.parse(readFileSync(stateFile(), "utf8"));
 
-/** Kills the table workers that somebody is watching, and says how many they were. */
-export async function killWatchedWorkers(): Promise<number> {
-  let killed = 0;
+/** The process ids of the table workers that somebody is watching. */
+export async function watchedWorkers(): Promise<number[]> {
+  const watched: number[] = [];
   for (const { service, pid, admin_port } of Object.values(state().children)) {
     if (service !== "table" || !pid) continue;
     const metrics = await (await fetch(`http://127.0.0.1:${admin_port}/metrics`)).text();
-    if (/^taheet_room_watches [1-9]/m.test(metrics) && process.kill(pid, "SIGKILL")) killed++;
+    if (/^taheet_room_watches [1-9]/m.test(metrics)) watched.push(pid);
   }
-  return killed;
+  return watched;
 }
 
 /** Gives the function that stops it. */

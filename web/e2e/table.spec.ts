@@ -42,7 +42,7 @@ async function expectClear(notice: Locator, others: Locator): Promise<void> {
   expect(covered).toEqual([]);
 }
 
-test("someone who is out skips to the result, which shows all thirteen seats", { tag: "@long" }, async ({ visit }) => {
+test("someone who is out skips to the result, which shows all thirteen seats", async ({ visit }) => {
   const self = await Friend.guest("سلمى");
   const player = await visit("ar", { as: self });
   const skip = player.button(table.skip);
