@@ -9,6 +9,7 @@ from tests.matchmaking.playing_tournaments import Cup, ids, told
 from tests.matchmaking.replicas import refused
 from tests.support.waiting import eventually
 
+from taheet_matchmaking.recurrence import read_daily
 from taheet_matchmaking.seating.claims import Claims
 from taheet_matchmaking.tournaments import schedules
 from taheet_platform.ids import new_id
@@ -330,6 +331,17 @@ async def test_a_schedule_announces_one_at_a_time_and_passes_over_what_an_outage
     await operator.call("StopTournamentSchedule", schedule_id=schedule.schedule_id)
     await schedules.Schedules(replica.store, "20:00 Asia/Riyadh").announce_due()
     assert not (await operator.call("ListTournamentSchedules")).schedules
+
+
+async def test_a_host_who_takes_its_id_does_not_keep_the_daily_one_from_being_announced(replica, clock):
+    daily, player = read_daily("20:00 Asia/Riyadh"), replica.player()
+    foreseen = schedules.Schedule(
+        schedules.DAILY_ID, schedules.DAILY_TERMS, daily, next_at_ms=daily.next_after(clock.now_ms())
+    )
+    await player.call("HostTournament", tournament_id=foreseen.next_tournament_id)
+    await schedules.Schedules(replica.store, "20:00 Asia/Riyadh").announce_due()
+    (listed,) = (await player.call("ListTournaments")).tournaments
+    assert listed.settings.title == "Daily Cup" and listed.tournament_id != foreseen.next_tournament_id
 
 
 @pytest.mark.long

@@ -40,10 +40,13 @@ class Schedule:
     action_id: str = ""
     next_at_ms: int = 0
     stopped: bool = False
+    #: Set when the next tournament's usual id is taken: a host chooses theirs, and can foresee this one.
+    salt: int = 0
 
     @property
     def next_tournament_id(self) -> str:
-        return hashlib.sha256(f"{self.schedule_id}:{self.next_at_ms}".encode()).hexdigest()[:32]
+        seed = f"{self.schedule_id}:{self.next_at_ms}" + (f":{self.salt}" if self.salt else "")
+        return hashlib.sha256(seed.encode()).hexdigest()[:32]
 
 
 _SCHEDULE = TypeAdapter(Schedule)
@@ -71,14 +74,18 @@ class ScheduleRows(LockedRows[Schedule]):
         return schedule
 
     async def announce(self, schedule: Schedule) -> Schedule:
-        schedule = self.put(replace(schedule, next_at_ms=schedule.recurrence.next_after(self.now_ms)))
-        tournaments, tournament_id = self.transaction.part(TournamentRows), schedule.next_tournament_id
-        await tournaments.lock([tournament_id])
-        if tournament_id not in tournaments.drafts:
-            tournament = life.announced(tournament_id, schedule.terms, schedule.next_at_ms, self.now_ms)
-            tournament.schedule_id = schedule.schedule_id
-            tournaments.add(tournament)
-        return schedule
+        schedule = replace(schedule, next_at_ms=schedule.recurrence.next_after(self.now_ms), salt=0)
+        tournaments = self.transaction.part(TournamentRows)
+        while True:
+            tournament_id = schedule.next_tournament_id
+            await tournaments.lock([tournament_id])
+            if tournament_id not in tournaments.drafts:
+                tournament = life.announced(tournament_id, schedule.terms, schedule.next_at_ms, self.now_ms)
+                tournament.schedule_id = schedule.schedule_id
+                tournaments.add(tournament)
+            if tournaments.drafts[tournament_id].tournament.schedule_id == schedule.schedule_id:
+                return self.put(schedule)
+            schedule = replace(schedule, salt=(schedule.salt or self.now_ms) + 1)
 
 
 class Schedules:
