@@ -21,6 +21,7 @@ LISTED = PushServices(" Push.test, *.wild.test ,http://127.0.0.1:9000/")
         "HTTPS://PUSH.test:443/",
         "https://a.b.wild.test/w/?token=A%2b",
         "http://127.0.0.1:9000/x",
+        f"https://{'a' * 63}.wild.test/",
     ],
 )
 def test_an_endpoint_at_a_listed_service_is_allowed(endpoint):
@@ -43,6 +44,8 @@ def test_an_endpoint_at_a_listed_service_is_allowed(endpoint):
         "https://push.test/a\r\nHost: other.test",
         "https://push.test/\n",
         "http://127.0.0.1:9001/",
+        f"https://{'a' * 64}.wild.test/",
+        f"https://b.{'a' * 64}.wild.test/",
         "https://push.test/" + "a" * 2048,
     ],
     ids=lambda endpoint: ascii(endpoint[:40]),

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 MAX_ENDPOINT_LENGTH = 2048
 
-_ORIGIN = r"(?P<scheme>https?)://(?P<host>{}[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::(?P<port>[0-9]{{1,5}}))?"
+# DNS allows no longer label, and the resolver raises for one what the HTTP client does not catch.
+_LABEL = r"[a-z0-9-]{{1,63}}"
+_ORIGIN = r"(?P<scheme>https?)://(?P<host>{}" + rf"{_LABEL}(?:\.{_LABEL})*)" + r"(?::(?P<port>[0-9]{{1,5}}))?"
 _ENTRY = re.compile(_ORIGIN.format(r"(?:\*\.)?") + "/?", re.IGNORECASE | re.ASCII)
 # Stricter than any URL parser, so that the HTTP client cannot read another host out of it.
 _ENDPOINT = re.compile(_ORIGIN.format("") + r"/[\w.~!$&'()*+,;=:@%/?-]*", re.IGNORECASE | re.ASCII)
