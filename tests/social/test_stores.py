@@ -13,12 +13,14 @@ from taheet_platform.database import Database
 from taheet_platform.ids import new_id
 from taheet_platform.refusals import Refusal
 from taheet_proto.game.v1.game_pb2 import MatchResult
+from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusResponse
 from taheet_proto.social.v1 import inbox_pb2 as pb
 from taheet_proto.social.v1.friends_pb2 import ACTIVITY_ONLINE, ACTIVITY_PLAYING, Record
 from taheet_proto.social.v1.internal_pb2 import PlayerSync, SyncPlayersRequest
 from taheet_proto.social.v1.news_pb2 import TournamentNews
 from taheet_social.erasure import erase
 from taheet_social.friends import friendships as rules
+from taheet_social.friends.invitations import Invitations
 from taheet_social.friends.presence import Forgotten, Presences
 from taheet_social.friends.records import Records
 from taheet_social.inbox import KEEP_MS, MAX_KEPT, Inbox
@@ -119,6 +121,25 @@ async def test_withdrawing_and_asking_again_alerts_once_a_day_and_uses_up_the_da
     world.clock.ahead_ms += DAY_MS
     assert await world.ask(ALI, BADR) is None
     assert (await world.inbox.stored(BADR))[0].created_at_ms >= shown.created_at_ms + DAY_MS
+
+
+async def test_the_inbox_holds_the_latest_invitation_even_back_to_an_earlier_lounge(world):
+    status = GetStatusResponse(
+        lounge={"host_id": ALI, "state": "LOUNGE_STATE_OPEN", "settings": {"seats": 4}}
+    )
+
+    async def status_of(player_id):
+        return status
+
+    matchmaking = SimpleNamespace(status_of=status_of)
+    invitations = Invitations(
+        world.store, matchmaking, world.friendships, world.presences, world.inbox, limit_rate=True
+    )
+    await world.befriend(ALI, BADR)
+    for code in ("first", "second", "first"):
+        status.lounge.lounge_id = status.lounge.code = code
+        await invitations.invite(ALI, BADR)
+        assert [each.lounge.code for each in await world.inbox.stored(BADR)] == [code]
 
 
 async def test_news_is_delivered_once_and_the_inbox_is_bounded_in_size_and_age(world):

@@ -135,13 +135,15 @@ class Invitations:
                 return
             change.made["invitations"] += 1
             if invitation.kind in TO_A_LOUNGE:
-                await self._inbox.withdraw(
-                    change,
+                # Deleted, as a withdrawn one would keep out an invitation back to its Lounge.
+                replaced = NOTIFICATIONS.delete().where(
                     _ROW.player_id == friend_id,
                     _ROW.sender_id == player_id,
                     _ROW.kind.in_(TO_A_LOUNGE),
                     _ROW.notification_id != invitation.notification_id,
+                    ~_ROW.withdrawn,
                 )
+                await change.connection.execute(replaced)
 
 
 def _entries_close_at_ms(tournament: tournament_pb2.Tournament) -> int:
