@@ -130,7 +130,7 @@ async def running(
         stack.callback(admin.close)
         if database and definition.migrations:
             await _prepare_database(service, definition.migrations)
-        await definition.wire(service)
+        await service.build(definition.wire)
         if service.rpc_handlers:
             service.serve(bundle_pb2.DESCRIPTOR.services_by_name["BundleService"], BundleHandlers(service))
             stack.push_async_callback((await _start_grpc(service)).stop, 2)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from random import Random, SystemRandom
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 from google.protobuf.descriptor import ServiceDescriptor
 
@@ -73,6 +73,8 @@ class Service(Generic[Settings]):
         self._tasks: set[asyncio.Task[Any]] = set()
         self._checks: dict[str, Callable[[], Awaitable[bool]]] = {}
         self._drains: list[Callable[[], Awaitable[None]]] = []
+        self._whole = asyncio.Event()
+        self._whole.set()
 
     @property
     def database(self) -> Database:
@@ -97,6 +99,12 @@ class Service(Generic[Settings]):
     def operator_gate(self) -> OperatorGate:
         """It asks accounts. Accounts itself assigns one over its own log, before it serves operators."""
         return OperatorGate(RemoteOperatorLog(self.peer("accounts")), self.new_id)
+
+    async def build(self, wire: Callable[[Self], Awaitable[None]]) -> None:
+        """Run the wiring. Periodic work waits for its end, or it could act with half of the parts missing."""
+        self._whole.clear()
+        await wire(self)
+        self._whole.set()
 
     def new_id(self) -> str:
         return self.random.randbytes(16).hex()
@@ -178,6 +186,7 @@ class Service(Generic[Settings]):
         wanted, watch = asyncio.Event(), self.watch_loop(name, seconds)
 
         async def repeat() -> None:
+            await self._whole.wait()
             while True:
                 wanted.clear()
                 pause = seconds

@@ -81,7 +81,7 @@ class SimulatedService(Service[Any]):
         """Returns when the process would exit."""
         process = self.process
         try:
-            await self._definition.wire(self)
+            await self.build(self._definition.wire)
         except Exception as error:
             if not is_outage(error):
                 process.report("cannot start", error)
