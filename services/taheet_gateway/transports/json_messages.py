@@ -21,7 +21,16 @@ def parse(text: bytes, message: Message) -> None:
         json_format.Parse(text.decode(), message, ignore_unknown_fields=True)
     except (json_format.ParseError, ValueError, RecursionError) as error:
         cause = str(error).partition("\n")[0][:200].rstrip(".")
+        if _is_from_a_lookup(error):
+            cause = "a name in it has half of a surrogate pair"
         raise malformed(cause.encode(errors="replace").decode()) from None
+
+
+def _is_from_a_lookup(error: BaseException | None) -> bool:
+    """protobuf's tables fail on a name that is not Unicode, in words that show an address in memory."""
+    while error is not None and not isinstance(error, SystemError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def line(value: object) -> bytes:

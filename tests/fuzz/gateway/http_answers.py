@@ -163,3 +163,4 @@ def judge_refusal(encoded):
 def _judge_connect_error(error):
     named = error["code"] not in ("internal", "unknown") and error["details"][0]["debug"]["reason"]
     expect(named, "the refusal is INTERNAL or has no name", error)
+    expect("object at 0x" not in error["message"], "the refusal shows an address in memory", error)
