@@ -3,8 +3,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ARGS ?=
-# The tests mostly wait for processes, so two files run at a time.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# The tests often wait for processes, so several files run at a time.
+AT_ONCE = 2
+PYTEST = $(BIN)/pytest --numprocesses $(AT_ONCE) --dist loadfile
 
 .DEFAULT_GOAL := help
 # Only the lints can share the machine, and `lint` asks for that.
@@ -25,6 +26,7 @@ setup-run:
 run: setup-run ## Run the whole system; pass options as in ARGS="--port 9000"
 	@exec $(BIN)/taheet up $(ARGS)
 
+test: AT_ONCE = 3
 test: lint ## Lint, types, import rules and the quick tests
 	$(PYTEST) -m "not slow" $(ARGS)
 

@@ -18,7 +18,7 @@ class GatewaySettings(ServiceSettings):
     )
     console_host: str = Field("", description="The address that the console listens on, if not the same.")
     public_operator_calls: Literal["on", "off"] = Field(
-        "on", description="`off` takes the operator calls of release 0.1.0 off the public port."
+        "on", description="`off` takes all operator calls off the public port."
     )
     cors_origins: str = Field(
         "", description="Other sites whose pages may call the API, as `https://host` with commas, or `*`."

@@ -11,7 +11,7 @@ from tests.support.stores import nats_server
 from taheet_launcher.postgres import new_database
 
 
-@pytest.fixture(scope="package", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="package", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def rig(request, tmp_path_factory):
     """Accounts behind a gateway, with a mail server and a provider, once on each engine."""
     folder = tmp_path_factory.mktemp("accounts")

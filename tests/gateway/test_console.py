@@ -22,6 +22,7 @@ from taheet_proto.economy.v1.operator_pb2 import GetCoinChartRequest
 
 ROUTES = public_routes(every_method())
 RELEASED = {"FindPlayer", "BanPlayer", "UnbanPlayer", "ListBanRecords", "RotateSigningKey", "GrantCoins"}
+FOR_THE_LOAD_TEST = {"ScheduleTournament", "StartTournament", "CancelTournament"}
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ async def known(wire, routes):
 async def test_each_port_serves_only_its_own_calls(wire, console):
     operators = {route for route in ROUTES if route.policy.role or "OperatorSignIn" in route.name}
     assert await known(console, ROUTES) == operators
-    assert {route.method.name for route in await known(wire, operators)} == RELEASED
+    assert {route.method.name for route in await known(wire, operators)} == RELEASED | FOR_THE_LOAD_TEST
 
 
 async def test_a_setting_takes_the_released_operator_calls_off_the_public_port(rig, wire, other_wire):

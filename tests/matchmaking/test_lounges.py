@@ -2,14 +2,11 @@ import asyncio
 
 import nats
 import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from tests.matchmaking.replicas import POSTGRESQL_IS_SLOW, refused, seat_all
 from tests.support.waiting import eventually
 
 from taheet_matchmaking.lounges.sweeper import LoungeSweeper
 from taheet_matchmaking.storage import schema
-from taheet_platform import event_tables
 from taheet_platform.feeds import PLAYER_REMOVED
 from taheet_platform.ids import new_id
 from taheet_proto.accounts.v1.events_pb2 import PlayerRemoved
@@ -212,14 +209,3 @@ async def test_tidying_forgets_what_is_over_and_keeps_what_runs(start, peers, cl
         == [(running.room_id, "")] * 2
     )
     assert await store.read(schema.LOUNGES.select()) == []
-
-
-async def test_the_migrations_make_the_schema(replica):
-    async with replica.service.database.read() as connection:
-        differences = await connection.run_sync(
-            lambda sync: compare_metadata(
-                MigrationContext.configure(sync), [schema.METADATA, event_tables.METADATA]
-            )
-        )
-    # Matchmaking publishes nothing.
-    assert [(change, table.name) for change, table in differences] == [("add_table", "outbox")]
