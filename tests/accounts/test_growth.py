@@ -138,6 +138,7 @@ async def use_everything(accounts, provider, mail_folder):
         operator_pb2.ListBanRecordsRequest(player_id=player_id),
         operator_pb2.RotateSigningKeyRequest(),
         internal_pb2.LookupPlayersRequest(player_ids=[player_id]),
+        internal_pb2.ListOpenSessionsRequest(player_ids=[player_id]),
         internal_pb2.GetTokenRulesRequest(cursor=now_ms()),
         internal_pb2.ListAccountChangesRequest(),
     ):

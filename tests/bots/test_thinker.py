@@ -149,6 +149,7 @@ async def test_the_child_dies_with_a_parent_that_is_killed_while_it_starts():
 
 
 @pytest.mark.slow
+@pytest.mark.long
 async def test_the_child_works_with_nowhere_to_cache_and_dies_with_its_parent(tmp_path):
     # Nothing can be made beneath a file, even by root.
     (tmp_path / "file").touch()

@@ -45,6 +45,7 @@ class Player:
 
 
 @pytest.mark.slow
+@pytest.mark.long
 async def test_one_stream_carries_a_match_through_a_kill_a_handover_and_a_freeze(start_system, postgres_url):
     system = await asyncio.to_thread(start_system, database_url=postgres_url)
     async with Wire(system.url) as wire:

@@ -72,6 +72,7 @@ async def test_an_installed_taheet_runs_outside_the_checkout(
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.long
 async def test_make_run_needs_only_python_and_make(clone, tmp_path):
     # Debian's Python comes without ensurepip, and Docker and Node must not be called.
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['ensurepip'] = None\n")

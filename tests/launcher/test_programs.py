@@ -56,6 +56,7 @@ def test_debians_nats_is_unpacked_though_the_package_lists_are_missing(tmp_path,
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_debians_postgresql_runs_from_where_it_was_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(postgres, "find_postgres", postgres.unpack_postgres)
     with postgres.LocalPostgres(tmp_path) as server:

@@ -150,7 +150,9 @@ def test_children_return_on_their_ports_and_none_outlives_a_killed_launcher(star
     assert read_state(system.data) is None
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "Ctrl-C"])
+@pytest.mark.parametrize(
+    "number", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.long)], ids=["SIGTERM", "Ctrl-C"]
+)
 def test_a_signal_drains_callers_before_those_they_call(start_system, number):
     system = start_system(matchmaking_replicas=2)
     family, credentials = family_of(system), system.credentials

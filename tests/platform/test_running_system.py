@@ -43,6 +43,7 @@ async def test_all_work_comes_back_after_every_connection_to_postgresql_goes_sil
         assert {child.starts for child in system.state.children.values()} == {1}
 
 
+@pytest.mark.long
 def test_the_commands_list_retry_and_discard_parked_events(start_system):
     system = start_system(table_workers=1)
     payloads = voided("c" * 32).SerializeToString(), b"\xff"

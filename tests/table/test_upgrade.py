@@ -95,6 +95,7 @@ def test_the_first_release_rebuilds_todays_matches_and_today_reads_its_terms(fir
 
 
 @pytest.mark.slow
+@pytest.mark.long
 async def test_no_worker_voids_a_room_that_it_cannot_read(
     services, database_url, first_release, later_release
 ):
