@@ -19,7 +19,8 @@ revision, down_revision = "9999", "{last}"
 
 
 def upgrade():
-    table = min(set(sa.inspect(op.get_bind()).get_table_names()) - {{"alembic_version", "schema_revision"}})
+    names = sa.inspect(op.get_bind()).get_table_names()
+    table = min(n for n in names if n.startswith("{prefix}") and not n.endswith(("_version", "_revision")))
     op.add_column(table, sa.Column("added_later", sa.Integer))
 """
 
@@ -80,7 +81,9 @@ def next_release(image, folder):
     for migrations in image.root.glob("opt/taheet/lib/*/site-packages/taheet_*/migrations"):
         package = shutil.copytree(migrations.parent, folder / migrations.parent.name)
         last = max(path.name[:4] for path in migrations.glob("[0-9]*.py"))
-        (package / "migrations/9999_next.py").write_text(NEXT_MIGRATION.format(last=last))
+        # Social may share ranking's schema.
+        prefix = "social_" if package.name == "taheet_social" else ""
+        (package / "migrations/9999_next.py").write_text(NEXT_MIGRATION.format(last=last, prefix=prefix))
     return replace(image, environment=image.environment | {"PYTHONPATH": str(folder)})
 
 
