@@ -10,7 +10,8 @@ from taheet_load.bench.rig import ENGINES, Measured, fresh_rig
 from taheet_load.tables.guest import Transport
 
 TABLES, THINK_MS, SECONDS = 500, 500, 20
-WINDOWS_MS = (0, 10, 15, 30, 45)
+#: The gateway's, and the table worker's. The last pair are the defaults.
+WINDOWS_MS = ((0, 0), (10, 0), (20, 10), (45, 25))
 #: By a match's stages: the seconds to measure, and those to play first so that the tables fall out of step.
 TURNOVER = {9: (420, 3), 1: (60, 30)}
 
@@ -68,10 +69,11 @@ def with_turnover(set_ups: SetUps, lengths: Iterable[int]) -> None:
 
 def by_batch_window(engine: str) -> None:
     """Gathering moves for longer makes each cheaper and later."""
-    for window in WINDOWS_MS:
-        with fresh_rig(engine, TAHEET_LINK_BATCH_MS=str(window)) as rig:
+    for link, commit in WINDOWS_MS:
+        windows = {"TAHEET_LINK_BATCH_MS": str(link), "TAHEET_COMMIT_WINDOW_SECONDS": str(commit / 1000)}
+        with fresh_rig(engine, **windows) as rig:
             run = rig.measure(rig.plan(TABLES, THINK_MS, SECONDS, transport=Transport.SOCKET))
-        print(f"{engine}, socket, a window of {window} ms: {_summary(run)}", flush=True)
+        print(f"{engine}, socket, windows of {link} and {commit} ms: {_summary(run)}", flush=True)
 
 
 def when_quiet() -> None:
