@@ -23,7 +23,10 @@ jobs:
         target: [test, verify, verify-long, verify-web-long, verify-image]
     # The browser and Prometheus are taken from Debian's packages, which Ubuntu does not mirror. The runner hands
     # the job its Docker engine, so the fixtures start NATS and PostgreSQL with testcontainers.
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      # The partition tests make network and mount namespaces.
+      options: --privileged
     steps:
       - uses: actions/checkout@v5
         with:
