@@ -70,8 +70,9 @@ def with_turnover(set_ups: SetUps, lengths: Iterable[int]) -> None:
 def by_batch_window(engine: str) -> None:
     """Gathering moves for longer makes each cheaper and later."""
     for link, commit in WINDOWS_MS:
-        windows = {"TAHEET_LINK_BATCH_MS": str(link), "TAHEET_COMMIT_WINDOW_SECONDS": str(commit / 1000)}
-        with fresh_rig(engine, **windows) as rig:
+        with fresh_rig(
+            engine, TAHEET_LINK_BATCH_MS=str(link), TAHEET_COMMIT_WINDOW_SECONDS=str(commit / 1000)
+        ) as rig:
             run = rig.measure(rig.plan(TABLES, THINK_MS, SECONDS, transport=Transport.SOCKET))
         print(f"{engine}, socket, windows of {link} and {commit} ms: {_summary(run)}", flush=True)
 
