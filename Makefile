@@ -1,6 +1,11 @@
 # Every target sets up whatever it needs. `make help` lists them.
 
-PYTHON ?= python3
+# The system's build of python3's version, if it can make an environment. Distributions optimise theirs with a
+# profile, as the image's is. pyenv does not, and a move costs an eighth more on its build.
+ifndef PYTHON
+PYTHON := $(shell system=/usr/bin/$$(python3 -c 'import sys; print("python%d.%d" % sys.version_info[:2])'); \
+	$$system -c 'import ensurepip' 2>/dev/null && echo $$system || echo python3)
+endif
 BIN := .venv/bin
 ARGS ?=
 # The tests often wait for processes, so several files run at a time.
