@@ -1,6 +1,7 @@
 """A match's public facts as protobuf messages."""
 
 from taheet_bots import Hint, Level
+from taheet_match.commands import Mover
 from taheet_match.scoring import CloseReason, Outcome, Result, StageResult
 from taheet_match.terms import Speed, Terms
 from taheet_proto.game.v1 import game_pb2
@@ -9,6 +10,7 @@ from taheet_rules import seed_hash
 
 SPEEDS = {speed: game_pb2.Speed.Value(f"SPEED_{speed.name}") for speed in Speed}
 LEVELS = {level: game_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}") for level in Level}
+MOVERS = {mover: room_pb2.Mover.Value(f"MOVER_{mover.name}") for mover in Mover}
 _OUTCOMES = {outcome: game_pb2.Outcome.Value(f"OUTCOME_{outcome.name}") for outcome in Outcome}
 _CLOSE_REASONS: dict[CloseReason | None, game_pb2.CloseReason.ValueType] = {
     each: game_pb2.CloseReason.Value(f"CLOSE_REASON_{each.name}") for each in CloseReason

@@ -1,23 +1,23 @@
 """The one place that decides what a viewer sees of a match.
 
-`describe` writes only what the whole table sees. `reveal` adds the cards that belong to one seat, and is the
-only code that sends a hidden card while a match runs, apart from `snapshot`'s copy of the viewer's own hand.
+`describe` writes only what the whole table sees, and `reveal` adds the cards that belong to one seat. While a
+match runs, a hidden card is sent only by `reveal`, by `move_updates`, which is tested to give the same bytes,
+and by `snapshot`'s copy of the viewer's own hand.
 """
 
 from collections.abc import Iterable, Sequence
 
 from taheet_match import events as saw
-from taheet_match.commands import Mover
+from taheet_match import move_bytes
 from taheet_match.events import Event
 from taheet_match.match import Match, Phase
-from taheet_match.messages import result_message, room_message, stage_result_message
+from taheet_match.messages import MOVERS, result_message, room_message, stage_result_message
 from taheet_match.terms import Terms
 from taheet_proto.table.v1 import room_pb2
 from taheet_proto.table.v1.table_pb2 import WatchRoomResponse
 from taheet_rules import DECK, Hand, TableCard
 
 _NAMES = tuple(map(str, DECK))
-_MOVERS = {mover: room_pb2.Mover.Value(f"MOVER_{mover.name}") for mover in Mover}
 _PHASES = {phase: room_pb2.Phase.Value(f"PHASE_{phase.name}") for phase in Phase}
 
 
@@ -30,7 +30,7 @@ def describe(message: room_pb2.Event, event: Event, terms: Terms) -> None:
         case saw.CardPlayed():
             played = message.card_played
             played.turn, played.seat = event.turn, event.seat
-            played.card, played.mover = _NAMES[event.card], _MOVERS[event.mover]
+            played.card, played.mover = _NAMES[event.card], MOVERS[event.mover]
         case saw.TurnStarted():
             turn = message.turn_started
             turn.turn, turn.seat, turn.deadline_at_ms = event.turn, event.seat, event.deadline_at_ms
@@ -47,7 +47,7 @@ def describe(message: room_pb2.Event, event: Event, terms: Terms) -> None:
         case saw.RequestAnswered():
             answered = message.request_answered
             answered.request, answered.asker, answered.giver = event.request, event.asker, event.giver
-            answered.accepted, answered.mover = event.accepted, _MOVERS[event.mover]
+            answered.accepted, answered.mover = event.accepted, MOVERS[event.mover]
             answered.count = len(event.cards)
         case saw.StageEnded(stage, result):
             message.stage_ended.CopyFrom(
@@ -101,6 +101,27 @@ def private_update(public: bytes, events: Sequence[Event], seat: int) -> bytes:
     for index, event in enumerate(events):
         reveal(update.events[index], event, seat)
     return update.SerializeToString()
+
+
+def move_updates(match: Match, events: list[Event], now: int) -> tuple[bytes, int, bytes] | None:
+    """`public_update`, the one insider and their `private_update`, for less CPU.
+
+    None unless the events are those of an ordinary move: a card, perhaps a trick's end, and the next turn.
+    """
+    if not 2 <= len(events) <= 3:
+        return None
+    played, trick, turn = events[0], events[1], events[-1]
+    if not (isinstance(played, saw.CardPlayed) and isinstance(turn, saw.TurnStarted)):
+        return None
+    last = match.event_number
+    before = move_bytes.card_played(last - len(events) + 1, played)
+    if isinstance(trick, saw.TrickEnded):
+        before += move_bytes.trick_ended(last - 1, trick)
+    elif len(events) == 3:
+        return None
+    public, private = move_bytes.turn_started(last, turn)
+    after = move_bytes.server_time(now)
+    return before + public + after, turn.seat, before + private + after
 
 
 def snapshot(match: Match, seat: int | None) -> room_pb2.Snapshot:

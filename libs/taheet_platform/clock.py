@@ -5,7 +5,7 @@ import time
 
 def now_ms() -> int:
     """The machine's own time, for tools. A service asks `service.clock`."""
-    return time.time_ns() // 1_000_000
+    return SYSTEM_CLOCK.now_ms()
 
 
 class Clock:
@@ -13,7 +13,7 @@ class Clock:
 
     def now_ms(self) -> int:
         """Unix time, in the unit that the API and the stores use."""
-        return now_ms()
+        return time.time_ns() // 1_000_000
 
     def monotonic(self) -> float:
         """Seconds that never go back, for measuring waits."""

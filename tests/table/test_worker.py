@@ -91,7 +91,7 @@ async def test_a_worker_that_does_not_yet_know_that_it_was_fenced_neither_writes
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 class TestOnOneEngine:
-    @pytest.mark.parametrize(("owner", "name"), [(Match, "_advance"), (views, "public_update")])
+    @pytest.mark.parametrize(("owner", "name"), [(Match, "_advance"), (views, "move_updates")])
     async def test_a_bug_in_a_command_refuses_it_and_the_match_goes_on(
         self, worker, monkeypatch, owner, name
     ):
