@@ -98,8 +98,10 @@ def at_scale(set_ups: SetUps) -> None:
             with fresh_rig(engine) as rig:
                 run = runs[tables] = rig.measure(rig.plan(tables, think_ms, SECONDS, transport=transport))
             print(f"{name}, {tables} tables: {_summary(run)}", flush=True)
-        kib = runs[2000].added_bytes / 1024 / 2000
+        added = runs[2000].added_bytes
+        kib = added.total() / 1024 / 2000
         print(f"{name}: {kib:.0f} KiB a table, {kib / peer['server_kib_per_table']:.2f} × boardgame.io")
+        print(", ".join(f"{part} {size / 1024 / 2000:.0f}" for part, size in added.most_common()))
         growth = runs[2000].us_per_move / runs[200].us_per_move
         print(f"{name}: a move at 2,000 tables costs {growth:.2f} × one at 200")
 

@@ -26,8 +26,8 @@ class Measured:
     report: Report
     cpu_seconds: dict[str, float]
     """By part, within the report's window."""
-    added_bytes: int
-    """Resident memory at the window's end, above the idle system's."""
+    added_bytes: Counter[str]
+    """By part, resident memory at the window's end, above the idle system's."""
 
     @property
     def us_per_move(self) -> float:
@@ -64,14 +64,14 @@ class Rig:
 
     def measure(self, plan: Plan, settle_seconds: float = 3) -> Measured:
         async def run() -> Measured:
-            idle_bytes, load = self.resident_bytes().total(), Run(plan)
+            idle_bytes, load = self.resident_bytes(), Run(plan)
             try:
                 await load.warm_up()
                 await asyncio.sleep(settle_seconds)
                 before = self.cpu_seconds()
                 await load.measure()
                 used = self.cpu_seconds() - before
-                return Measured(load.tally.report(), dict(used), self.resident_bytes().total() - idle_bytes)
+                return Measured(load.tally.report(), dict(used), self.resident_bytes() - idle_bytes)
             finally:
                 await load.close()
 

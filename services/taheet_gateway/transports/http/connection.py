@@ -223,6 +223,7 @@ class Connection(asyncio.Protocol):
         self._pace(False)
         self._stop_reading()
         self._site.connections.discard(self)
+        self._current = None  # uvloop keeps this object for as long as the transport lives.
         return self._site
 
     # The listener calls these.

@@ -111,6 +111,9 @@ class Socket(WSListener):
 
     def on_ws_connected(self, transport: WSTransport) -> None:
         self._transport = transport
+        # picows would keep the handshake's headers for the socket's life, at a kilobyte each way.
+        transport.request.headers.clear()
+        transport.response.headers.clear()
         self._site.connections.add(self)
         metrics.SOCKETS.inc()
 
