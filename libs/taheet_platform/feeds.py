@@ -1,4 +1,4 @@
-"""The facts that must never be lost: the results of real matches, and what becomes of accounts.
+"""The facts that must never be lost: real matches' results, changes to accounts, and tournaments' news.
 
 `followers` says how they arrive, and `parking` what is asked of the functions that apply them. A follower's
 database needs PARKED_EVENTS and FEED_CURSORS.
@@ -31,6 +31,7 @@ PLAYER_RESTORED = "taheet.player.restored.v1"
 PLAYER_RENAMED = "taheet.player.renamed.v1"
 BLOCKS_CHANGED = "taheet.player.blocks_changed.v1"
 REPORT_RESOLVED = "taheet.report.resolved.v1"
+TOURNAMENT_NEWS = "taheet.tournament.news.v1"
 
 #: Changes to accounts are rare and hold up no coins, so an idle system looks for lost ones less often.
 ACCOUNTS_SLOWER = 6

@@ -43,6 +43,13 @@ class CannotStart(Exception):
     """Ends the process with this one line and no traceback."""
 
 
+def _warn(message: str, error: Exception, **fields: str) -> None:
+    """With a traceback only if the fault is in the code."""
+    log.warning(
+        message, extra={**fields, "cause": brief(error)}, exc_info=None if is_outage(error) else error
+    )
+
+
 class Service(Generic[Settings]):
     def __init__(
         self,
@@ -194,8 +201,7 @@ class Service(Generic[Settings]):
                     await work()
                     watch.beat()
                 except Exception as error:
-                    trace = None if is_outage(error) else error
-                    log.warning("task failed", extra={"task": name, "cause": brief(error)}, exc_info=trace)
+                    _warn("task failed", error, task=name)
                     pause = min(seconds, RETRY_SECONDS)
                     await asyncio.sleep(min(seconds, 0.5))
                 with suppress(TimeoutError):
@@ -236,8 +242,7 @@ class Service(Generic[Settings]):
             try:
                 await drain()
             except Exception as error:
-                trace = None if is_outage(error) else error
-                log.warning("a step of the drain failed", extra={"cause": brief(error)}, exc_info=trace)
+                _warn("a step of the drain failed", error)
 
     async def close(self) -> None:
         """Stop the tasks and close the channels and the database."""

@@ -5,7 +5,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from taheet_matchmaking.batches import batched
 from taheet_matchmaking.seating.entrants import read_entrants
-from taheet_matchmaking.seating.places import PlaceTaken
 from taheet_matchmaking.seating.seating import Seating
 from taheet_matchmaking.storage.transaction import LockedRows, Transaction
 from taheet_platform.service import Service
@@ -37,13 +36,7 @@ class Commands(Generic[Rows]):
         `entrant` is the player whom it may give a place; their place and new name are read for it.
         """
         command = _Command(key, apply, entrant)
-        result: Result
-        try:
-            result = await self._submit(command)
-        except PlaceTaken as taken:
-            if not await self._seating.vacate(entrant, taken.place):
-                raise
-            result = await self._submit(command)
+        result: Result = await self._seating.once_free(entrant, lambda: self._submit(command))
         return result
 
     async def _commit(self, commands: list[_Command]) -> list[Any]:

@@ -1,13 +1,14 @@
 """What every way to a seat is built on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from typing import TypeVar
 
 from taheet_matchmaking.seating import live_settings
 from taheet_matchmaking.seating.claims import erase_names
 from taheet_matchmaking.seating.opening import RoomOpener
 from taheet_matchmaking.seating.organiser import Organiser
 from taheet_matchmaking.seating.peers import Economy, Table
-from taheet_matchmaking.seating.places import Place, forget_old_lapses, read_places
+from taheet_matchmaking.seating.places import Place, PlaceTaken, forget_old_lapses, read_places
 from taheet_matchmaking.seating.presence import Presence
 from taheet_matchmaking.seating.renames import forget_old_names, store_names
 from taheet_matchmaking.settings import MatchmakingSettings
@@ -15,6 +16,8 @@ from taheet_matchmaking.storage.store import Store
 from taheet_platform.service import Service
 
 TIDY_SECONDS = 15
+
+Result = TypeVar("Result")
 
 
 class Seating:
@@ -32,7 +35,16 @@ class Seating:
         service.every("presence", tick_seconds, self.presence.flush)
         service.every("tidy seating", TIDY_SECONDS, self.tidy)
 
-    async def vacate(self, player_id: str, place: Place) -> bool:
+    async def once_free(self, player_id: str, enter: Callable[[], Awaitable[Result]]) -> Result:
+        """Run `enter`, and again if the player is elsewhere but can be freed from there."""
+        try:
+            return await enter()
+        except PlaceTaken as taken:
+            if not await self._vacate(player_id, taken.place):
+                raise
+            return await enter()
+
+    async def _vacate(self, player_id: str, place: Place) -> bool:
         """Free a player who wants to go elsewhere, if nothing holds them any more."""
         if place.room_id:
             # They saw their match end, and may be here before its result is.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from taheet_platform.feeds import ACCOUNTS_SLOWER, follow_accounts, follow_results
+from taheet_platform.feeds import ACCOUNTS_SLOWER, TOURNAMENT_NEWS, follow_accounts, follow_results
 from taheet_platform.followers import Follower, Listed, Page
 from taheet_platform.ids import checked_id
 from taheet_platform.parking import Applier
@@ -21,8 +21,6 @@ from taheet_social.peers import Accounts
 from taheet_social.push.subscriptions import Subscriptions
 from taheet_social.storage.store import Store
 from taheet_social.tournament_news import deliver_news
-
-TOURNAMENT_NEWS = "taheet.tournament.news.v1"
 
 
 def follow_events(
