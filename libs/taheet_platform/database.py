@@ -49,6 +49,11 @@ def schema_of(service: str) -> str:
     return f"taheet_{service}"
 
 
+def upsert(table: sa.Table, *, on_postgres: bool) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return postgresql.insert(table) if on_postgres else sqlite.insert(table)
+
+
 def is_outage(error: BaseException) -> bool:
     """Whether the same work may succeed later: something was away or busy, and the work itself is not
     at fault.
@@ -92,6 +97,8 @@ class Database:
         self.is_postgres = scheme.partition("+")[0] in ("postgresql", "postgres")
         # Statements carry cards and password hashes, which must stay out of error messages.
         options = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": 5, "hide_parameters": True}
+        # Each connection has caches of its own on the server, so the fewer that are in use, the better.
+        options["pool_use_lifo"] = True
         if self.is_postgres:
             from taheet_platform.postgres import Connector, postgres_engine
 
@@ -169,8 +176,8 @@ class Database:
                 yield connection
 
     def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
-        """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-        return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+        """`upsert` for this database's engine."""
+        return upsert(table, on_postgres=self.is_postgres)
 
     @property
     def now_ms(self) -> sa.ColumnElement[int]:

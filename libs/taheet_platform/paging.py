@@ -3,12 +3,17 @@
 import base64
 import json
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
 
 from taheet_platform.refusals import invalid
 
 DEFAULT_PAGE_SIZE = 20
 MAX_PAGE_SIZE = 100
+
+Query = TypeVar("Query", bound=sa.Select[*tuple[Any, ...]])
 
 
 def page_size(asked: int) -> int:
@@ -42,6 +47,21 @@ def _storable(part: int | float | str) -> bool:
     if isinstance(part, str):
         return part.isprintable()
     return abs(part) < 2**63 and math.isfinite(part)
+
+
+def in_order(
+    query: Query,
+    key: Sequence[sa.ColumnElement[Any]],
+    last: Sequence[int | str] | None,
+    *,
+    descending: bool = True,
+) -> Query:
+    """Sorted by `key`, which tells all rows apart, and from just past the row that had the values `last`."""
+    if last is not None:
+        row = sa.tuple_(*key)
+        edge = sa.tuple_(*(sa.literal(it, sa.Text if isinstance(it, str) else sa.BigInteger) for it in last))
+        query = query.where(row < edge if descending else row > edge)
+    return query.order_by(*(column.desc() if descending else column for column in key))
 
 
 def read_cursor(cursor: str) -> int:

@@ -12,8 +12,7 @@ from dataclasses import fields
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, Row, Table, and_, bindparam, case, delete, func, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Executable, Table, and_, bindparam, case, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_economy.escrow import Escrow, State, Terms
@@ -23,8 +22,7 @@ from taheet_economy.schema import OPEN_POOL, entries, escrows, fees, grants, poo
 from taheet_economy.wallet import Wallet
 from taheet_match.kinds import RoomKind
 from taheet_platform.database import Database
-
-AnyRow = Row[*tuple[Any, ...]]
+from taheet_platform.statements import AnyRow, lock_rows
 
 
 class HistoryLine(NamedTuple):
@@ -43,7 +41,9 @@ class Transaction:
     @asynccontextmanager
     async def escrows(self, room_ids: Iterable[str]) -> AsyncIterator[dict[str, Escrow]]:
         """The rooms' escrows, locked until the commit. What the block changes is written when it ends."""
-        rows = await self._lock(escrows, [_escrow_row(Escrow(room_id)) for room_id in sorted(set(room_ids))])
+        rows = await lock_rows(
+            self._connection, escrows, [_escrow_row(Escrow(room_id)) for room_id in sorted(set(room_ids))]
+        )
         found = {row.room_id: _escrow(row) for row in rows}
         yield found
         changed = [found[row.room_id] for row in rows if found[row.room_id] != _escrow(row)]
@@ -54,7 +54,9 @@ class Transaction:
     @asynccontextmanager
     async def pools(self, tournament_ids: Iterable[str]) -> AsyncIterator[dict[str, Pool]]:
         """As `escrows`, for tournaments. A pool's lock is also that of its fees."""
-        rows = await self._lock(pools, [_pool_row(Pool(each)) for each in sorted(set(tournament_ids))])
+        rows = await lock_rows(
+            self._connection, pools, [_pool_row(Pool(each)) for each in sorted(set(tournament_ids))]
+        )
         found = {row.tournament_id: _pool(row) for row in rows}
         yield found
         changed = [found[row.tournament_id] for row in rows if found[row.tournament_id] != _pool(row)]
@@ -81,7 +83,9 @@ class Transaction:
     @asynccontextmanager
     async def ledger(self, player_ids: Iterable[str], now_ms: int) -> AsyncIterator[Ledger]:
         """The players' wallets, locked until the commit. What the block changes is written when it ends."""
-        rows = await self._lock(wallets, [_row(Wallet(player_id)) for player_id in sorted(set(player_ids))])
+        rows = await lock_rows(
+            self._connection, wallets, [_row(Wallet(player_id)) for player_id in sorted(set(player_ids))]
+        )
         ledger = Ledger(map(_wallet, rows), now_ms)
         yield ledger
         changed = [
@@ -124,27 +128,12 @@ class Transaction:
         ).one()
         return Grant(row.grant_id, row.player_id, row.coins, row.reason)
 
-    async def _lock(self, table: Table, blanks: list[dict[str, Any]]) -> Sequence[AnyRow]:
-        if not blanks:
-            return []
-        locking = _locking(table, self._connection.dialect.name)
-        return (await self._connection.execute(locking, blanks)).all()
-
     async def _update(self, table: Table, rows: list[dict[str, Any]]) -> None:
         (key,) = table.primary_key
         for row in rows:
             row["key"] = row.pop(key.name)
         if rows:
             await self._connection.execute(_updating(table), rows)
-
-
-@cache
-def _locking(table: Table, dialect: str) -> Executable:
-    """Kept, since making such a statement costs more than running it."""
-    (key,) = table.primary_key
-    adding = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
-    locking = adding.on_conflict_do_update(index_elements=[key], set_={key.name: adding.excluded[key.name]})
-    return locking.returning(table)
 
 
 @cache

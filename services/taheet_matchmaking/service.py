@@ -20,7 +20,6 @@ from taheet_matchmaking.queues.ticket_queue import TicketQueue
 from taheet_matchmaking.seating.restrictions import Restrictions
 from taheet_matchmaking.seating.seating import TIDY_SECONDS, Seating
 from taheet_matchmaking.settings import MatchmakingSettings
-from taheet_matchmaking.storage.statements import keep_to_indexes
 from taheet_matchmaking.tournaments import news
 from taheet_matchmaking.tournaments.counting import count_happenings
 from taheet_matchmaking.tournaments.director import Director
@@ -29,9 +28,11 @@ from taheet_matchmaking.tournaments.peers import Pools
 from taheet_matchmaking.tournaments.schedules import LOOK_SECONDS, Schedules
 from taheet_matchmaking.tournaments.tournaments import Tournaments
 from taheet_matchmaking.tournaments.treasurer import Treasurer
+from taheet_platform.feeds import TOURNAMENT_NEWS
 from taheet_platform.harness import Definition
 from taheet_platform.outbox import Relay
 from taheet_platform.service import Service
+from taheet_platform.statements import keep_to_indexes
 from taheet_proto.matchmaking.v1 import (
     internal_pb2,
     lounge_pb2,
@@ -96,7 +97,7 @@ def _tournaments(
     service: Service[MatchmakingSettings], seating: Seating
 ) -> tuple[Tournaments, TournamentOrganiser, Schedules]:
     store, pools, director = seating.store, Pools(service.peer("economy")), Director(service, seating)
-    schedules, relay = Schedules(store, service.settings.daily_tournament), Relay(service, news.SUBJECT)
+    schedules, relay = Schedules(store, service.settings.daily_tournament), Relay(service, TOURNAMENT_NEWS)
     Treasurer(service, store, pools)
     count_happenings(store)
     store.on_change(news.NewsAdded, lambda _: relay.wake())

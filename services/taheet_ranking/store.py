@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, fields
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from sqlalchemy import Row, bindparam, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from taheet_platform.database import Database
+from taheet_platform.database import Database, upsert
+from taheet_platform.statements import AnyRow, add_new_rows, lock_rows
 from taheet_ranking.match import Match
 from taheet_ranking.meetings import Meetings
 from taheet_ranking.player import Player, SeasonRating
@@ -25,8 +25,6 @@ from taheet_ranking.schema import board_counts, matches, players, rating_changes
 from taheet_ranking.scoring import RatingChange
 from taheet_ranking.statistics import Statistics
 from taheet_ranking.track_record import TrackRecord
-
-AnyRow = Row[*tuple[Any, ...]]
 
 _FLAGS = ("rated_matches", "load_test", "banned", "deleted", "account_version", "off_board_action_id")
 _WRITE_PLAYER = update(players).where(players.c.player_id == bindparam("key"))
@@ -37,14 +35,7 @@ class _Upserts:
     """Made once for each engine, since making one costs more than running it."""
 
     def __init__(self, is_postgres: bool) -> None:
-        add: Any = postgresql.insert if is_postgres else sqlite.insert
-        self.claim_match = add(matches).on_conflict_do_nothing().returning(matches.c.room_id)
-        # An upsert locks a row that does not exist yet as surely as one that does.
-        self.lock_player = (
-            add(players)
-            .on_conflict_do_update(index_elements=["player_id"], set_={"deleted": players.c.deleted})
-            .returning(players)
-        )
+        add = partial(upsert, on_postgres=is_postgres)
         adding = add(ratings)
         values = {name: adding.excluded[name] for name in _rating_row(SeasonRating())}
         self.put_rating = adding.on_conflict_do_update(index_elements=["player_id", "season"], set_=values)
@@ -68,8 +59,8 @@ class Transaction:
             {"room_id": room_id, "kind": match.counted_as, "finished_at_ms": match.finished_at_ms}
             for room_id, match in sorted(by_room.items())
         ]
-        claimed = await self._connection.scalars(self._upserts.claim_match, rows)
-        return [by_room[room_id] for room_id in claimed]
+        claimed = await add_new_rows(self._connection, matches, rows)
+        return [by_room[row.room_id] for row in claimed]
 
     @asynccontextmanager
     async def players(self, player_ids: Iterable[str]) -> AsyncIterator[dict[str, Player]]:
@@ -78,8 +69,7 @@ class Transaction:
         if not blanks:
             yield {}
             return
-        rows = await self._connection.execute(self._upserts.lock_player, blanks)
-        found = await _whole(self._connection, rows.all())
+        found = await _whole(self._connection, await lock_rows(self._connection, players, blanks))
         before = {player_id: dict(player.ratings) for player_id, player in found.items()}
         yield found
         await self._connection.execute(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from taheet_platform.statements import add_new_rows
 from taheet_proto.social.v1 import inbox_pb2 as pb
 from taheet_social.peers import Accounts
 from taheet_social.push.queue import PushQueue, push_for
@@ -70,9 +71,8 @@ class Inbox:
             for player_id, key in wanted:
                 forget = NOTIFICATIONS.delete().filter_by(player_id=player_id, notification_id=key)
                 await change.connection.execute(forget.where(old))
-        adding = self._store.database.insert(NOTIFICATIONS).on_conflict_do_nothing()
         rows = [_columns(player_id, each) for (player_id, _), each in wanted.items()]
-        added = await change.connection.execute(adding.returning(_ROW.player_id, _ROW.notification_id), rows)
+        added = await add_new_rows(change.connection, NOTIFICATIONS, rows)
         fresh = [Addressed(player_id, wanted[player_id, key]) for player_id, key in added]
         if fresh:
             change.inboxes.update(player_id for player_id, _ in fresh)

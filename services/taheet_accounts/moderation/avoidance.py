@@ -12,8 +12,12 @@ from taheet_accounts.storage.player import Bearer
 from taheet_accounts.storage.schema import AVOIDANCES
 from taheet_accounts.storage.store import Store, admit
 from taheet_platform.refusals import Refusal
+from taheet_platform.statements import among_keys
 
 MAX_AVOIDED = 500
+
+# The second is an expression, or the database may look up every pair of ids in the index.
+_AMONG = AVOIDANCES.select().where(among_keys(AVOIDANCES.c.player_id), among_keys(AVOIDANCES.c.other_id + ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +58,12 @@ class Avoidances:
 
     async def of(self, player_id: str) -> list[Avoidance]:
         """Newest first."""
-        found = await self._where(AVOIDANCES.c.player_id == player_id)
+        found = await self._found(AVOIDANCES.select().filter_by(player_id=player_id))
         return sorted(found, key=lambda each: -each.since_ms)
 
     async def among(self, player_ids: Sequence[str]) -> list[Avoidance]:
-        # An expression, or the database may look up every pair of ids in the index.
-        other = AVOIDANCES.c.other_id + ""
-        return await self._where(AVOIDANCES.c.player_id.in_(player_ids) & other.in_(player_ids))
+        return await self._found(_AMONG, keys=player_ids)
 
-    async def _where(self, condition: sa.ColumnElement[bool]) -> list[Avoidance]:
+    async def _found(self, query: sa.Executable, **values: object) -> list[Avoidance]:
         async with self.store.database.read() as connection:
-            return [Avoidance(*row) for row in await connection.execute(AVOIDANCES.select().where(condition))]
+            return [Avoidance(*row) for row in await connection.execute(query, values)]

@@ -133,14 +133,8 @@ class Sanctions:
 
     async def silences(self, player_ids: Sequence[str]) -> dict[str, int]:
         """Who of these is muted, and until when."""
-        query = sa.select(SANCTIONS.c.player_id, SANCTIONS.c.until_ms).where(
-            SANCTIONS.c.player_id.in_(player_ids),
-            SANCTIONS.c.kind == Kind.MUTE,
-            SANCTIONS.c.lifted_at_ms.is_(None),
-            (SANCTIONS.c.until_ms == 0) | (SANCTIONS.c.until_ms > self.store.clock.now_ms()),
-        )
         async with self.store.database.read() as connection:
-            return {row.player_id: row.until_ms for row in await connection.execute(query)}
+            return await sanctions.silences(connection, player_ids, self.store.clock.now_ms())
 
     async def listed(self, player_id: str, before: int | None, limit: int) -> list[Sanction]:
         query = NEWEST_FIRST.limit(limit)

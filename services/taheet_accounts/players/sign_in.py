@@ -18,6 +18,7 @@ from taheet_accounts.storage.store import Store
 from taheet_accounts.words.filter import WordFilter
 from taheet_platform.batching import Batcher
 from taheet_platform.refusals import Refusal, invalid
+from taheet_platform.statements import add_new_rows
 
 
 class SignIns:
@@ -61,11 +62,10 @@ class SignIns:
 
     async def _create_guests(self, wanted: list[tuple[Player, str]]) -> list[SignedIn | Exception]:
         ids = [guest.player_id for guest, _ in wanted]
-        insert = self._store.database.insert(PLAYERS).on_conflict_do_nothing().returning(PLAYERS.c.player_id)
         async with self._store.database.write() as connection:
             # In one order, so that two replicas with the same retries cannot deadlock.
             rows = sorted((asdict(guest) for guest, _ in wanted), key=lambda row: row["player_id"])
-            made = (await connection.execute(insert, rows)).all()
+            made = await add_new_rows(connection, PLAYERS, rows)
             stored = await players.by_ids(connection, ids)
             if len(made) < len(ids):
                 for row in await connection.execute(

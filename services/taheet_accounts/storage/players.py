@@ -10,8 +10,9 @@ from taheet_accounts.refusals import Reason
 from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import PLAYERS
 from taheet_platform.refusals import Refusal
+from taheet_platform.statements import among_keys
 
-_BY_IDS = PLAYERS.select().where(PLAYERS.c.player_id.in_(sa.bindparam("ids", expanding=True)))
+_BY_IDS = PLAYERS.select().where(among_keys(PLAYERS.c.player_id))
 
 
 async def by_id(connection: AsyncConnection, player_id: str, *, lock: bool = False) -> Player | None:
@@ -28,7 +29,7 @@ async def existing(connection: AsyncConnection, player_id: str, *, lock: bool = 
 
 
 async def by_ids(connection: AsyncConnection, player_ids: Sequence[str]) -> dict[str, Player]:
-    rows = await connection.execute(_BY_IDS, {"ids": player_ids})
+    rows = await connection.execute(_BY_IDS, {"keys": player_ids})
     return {row.player_id: Player(*row) for row in rows}
 
 

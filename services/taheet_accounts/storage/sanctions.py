@@ -1,5 +1,6 @@
 """Sanctions as they are stored, and which of them hold. Each statement runs on the given connection."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +11,7 @@ from taheet_accounts.refusals import Reason
 from taheet_accounts.storage.player import Player
 from taheet_accounts.storage.schema import BAN_RECORDS, SANCTIONS
 from taheet_platform.refusals import Refusal
+from taheet_platform.statements import among_keys
 
 #: The `Ground` of a sanction or a report that names none.
 OTHER_GROUND = "OTHER"
@@ -30,6 +32,14 @@ class Kind(StrEnum):
     MUTE = "MUTE"
     RENAME = "RENAME"
     BAN = "BAN"
+
+
+_SILENCES = sa.select(SANCTIONS.c.player_id, SANCTIONS.c.until_ms).where(
+    among_keys(SANCTIONS.c.player_id),
+    SANCTIONS.c.kind == Kind.MUTE,
+    SANCTIONS.c.lifted_at_ms.is_(None),
+    (SANCTIONS.c.until_ms == 0) | (SANCTIONS.c.until_ms > sa.bindparam("now")),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +89,11 @@ async def by_id(connection: AsyncConnection, sanction_id: str) -> Sanction | Non
 
 async def unlifted(connection: AsyncConnection, player_id: str) -> list[Sanction]:
     return [Sanction(*row) for row in await connection.execute(_UNLIFTED, {"player": player_id})]
+
+
+async def silences(connection: AsyncConnection, player_ids: Sequence[str], now_ms: int) -> dict[str, int]:
+    rows = await connection.execute(_SILENCES, {"keys": player_ids, "now": now_ms})
+    return {row.player_id: row.until_ms for row in rows}
 
 
 async def check_not_banned(connection: AsyncConnection, player: Player) -> None:

@@ -16,6 +16,7 @@ from taheet_accounts.players.sessions import DAY_MS
 from taheet_accounts.storage.schema import ACTIVE_DAYS, PLAYERS
 from taheet_accounts.storage.schema import PLAYER_TOTALS as TOTALS
 from taheet_accounts.storage.store import BATCH, Store
+from taheet_platform.statements import among_keys
 
 COUNT_EVERY_SECONDS = 5
 MONTH_DAYS = 30
@@ -27,9 +28,7 @@ _FIGURES = [column.name for column in TOTALS.c if not column.primary_key]
 _VISITORS = (
     sa.select(PLAYERS.c.player_id, PLAYERS.c.created_at_ms, ACTIVE_DAYS.c.first_day, ACTIVE_DAYS.c.last_day)
     .outerjoin(ACTIVE_DAYS)
-    .where(
-        PLAYERS.c.player_id.in_(sa.bindparam("ids", expanding=True)), ~PLAYERS.c.load_test, ~PLAYERS.c.deleted
-    )
+    .where(among_keys(PLAYERS.c.player_id), ~PLAYERS.c.load_test, ~PLAYERS.c.deleted)
 )
 
 
@@ -81,7 +80,7 @@ class Activity:
             )
 
     async def _count(self, connection: AsyncConnection, day: int, player_ids: list[str]) -> None:
-        rows = await connection.execute(_VISITORS, {"ids": player_ids})
+        rows = await connection.execute(_VISITORS, {"keys": player_ids})
         visitors = [row for row in rows if row.last_day is None or row.last_day < day]
         if not visitors:
             return

@@ -11,10 +11,11 @@ from taheet_matchmaking.lounges.lounge import Lounge, LoungeState
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.places import Place, Places
 from taheet_matchmaking.storage.schema import FORMER_CODES, INVITATIONS, LOUNGES, PAST_PLAYERS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 from taheet_matchmaking.storage.walk import Position
+from taheet_platform.paging import in_order
+from taheet_platform.statements import among_keys
 
 _LOUNGE = TypeAdapter(Lounge)
 _BY_ID = sa.select(*LOUNGES.c["lounge_id", "document"]).where(among_keys(LOUNGES.c.lounge_id))
@@ -143,10 +144,7 @@ async def listed_lounges(
     query = sa.select(LOUNGES.c.document).where(LOUNGES.c.list == _list_name(load_test=load_test))
     if state is not None:
         query = query.where(LOUNGES.c.state == state.value)
-    if before is not None:
-        key = sa.tuple_(sa.literal(before[0], sa.BigInteger), sa.literal(before[1]))
-        query = query.where(sa.tuple_(LOUNGES.c.created_at_ms, LOUNGES.c.lounge_id) < key)
-    query = query.order_by(LOUNGES.c.created_at_ms.desc(), LOUNGES.c.lounge_id.desc()).limit(most)
+    query = in_order(query, [LOUNGES.c.created_at_ms, LOUNGES.c.lounge_id], before).limit(most)
     return [LoungeRows.read(row) for row in await store.read(query)]
 
 

@@ -12,10 +12,10 @@ from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.presence import AbsenceClock
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_matchmaking.storage.schema import INVITATIONS, LOUNGES, PLACES
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import REMEMBER_MS, ROUND, Store
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.storage.walk import Walk
+from taheet_platform.statements import among_keys
 
 SWEPT_PER_PAGE = 2_000
 COUNTED_PER_PAGE = 5_000

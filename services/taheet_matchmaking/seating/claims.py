@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from taheet_matchmaking.seating.room import Room
 from taheet_matchmaking.storage.schema import ROOMS
-from taheet_matchmaking.storage.store import ROUND, Store
+from taheet_matchmaking.storage.store import FOR_EVER_MS, ROUND, Store
 from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 
 _ROOM = TypeAdapter(Room)
@@ -34,7 +34,6 @@ _DUE = (
     .order_by(ROOMS.c.check_at_ms)
     .limit(ROUND // len(Step))
 )
-_FOR_EVER = 2**62
 _OPENING = sa.select(ROOMS).where(ROOMS.c.step == Step.OPENING.value)
 
 
@@ -86,7 +85,7 @@ async def overdue_rooms(store: Store) -> list[str]:
 
 
 async def barred_rooms(store: Store) -> list[str]:
-    return [row.room_id for row in await store.read(_DUE, step=Step.BARRED.value, by=_FOR_EVER)]
+    return [row.room_id for row in await store.read(_DUE, step=Step.BARRED.value, by=FOR_EVER_MS)]
 
 
 async def erase_names(store: Store, player_ids: Container[str]) -> None:

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from taheet_matchmaking.seating.places import READ_PLACES, Place, Places
 from taheet_matchmaking.seating.renames import NewNames
 from taheet_matchmaking.storage.schema import LAPSES, NEW_NAMES
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.transaction import Transaction
+from taheet_platform.statements import among_keys
 
 
 def _as_places(table: sa.Table, value: sa.ColumnElement[str] | sa.Null) -> sa.Select[*tuple[object, ...]]:

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.storage.schema import ENTRIES, LAPSES, LOUNGES, PLACES, ROOMS, TICKETS
-from taheet_matchmaking.storage.statements import among_keys, write_rows
 from taheet_matchmaking.storage.store import REMEMBER_MS, Store
 from taheet_matchmaking.storage.transaction import Part, Transaction
 from taheet_platform.refusals import Refusal
+from taheet_platform.statements import among_keys, write_rows
 
 # The states are tested outside the WHERE, so that the planner can use nothing but the primary keys.
 _RANKED_ROOM = sa.select(sa.case((TICKETS.c.state == "seated", TICKETS.c.room_id))).where(

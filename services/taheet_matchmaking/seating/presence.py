@@ -3,9 +3,9 @@
 import sqlalchemy as sa
 
 from taheet_matchmaking.storage.schema import PLACES
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
 from taheet_platform.clock import Clock
+from taheet_platform.statements import among_keys
 
 PLAYERS_PER_WRITE = 1000
 

@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from taheet_matchmaking.seating.room import Player
 from taheet_matchmaking.storage.schema import NEW_NAMES
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.transaction import Part, Transaction
+from taheet_platform.statements import among_keys
 
 # Longer than accounts lets any token live.
 KEPT_MS = 3 * 3_600_000

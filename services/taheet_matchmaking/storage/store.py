@@ -20,6 +20,8 @@ ATTEMPTS = 8
 ROUND = 500
 #: How long what is over is remembered, so that a late repeat does not make it anew.
 REMEMBER_MS = 3_600_000
+#: Later than any stored time.
+FOR_EVER_MS = 2**62
 
 _DEADLOCK = "40P01"
 

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from taheet_matchmaking.storage.statements import among_keys, write_rows
 from taheet_platform.clock import Clock
+from taheet_platform.statements import among_keys, write_rows
 
 Row = sa.Row[*tuple[Any, ...]]
 Value = TypeVar("Value")

@@ -13,12 +13,12 @@ import sqlalchemy as sa
 
 from taheet_matchmaking import metrics
 from taheet_matchmaking.batches import batched
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.transaction import LockedRows
 from taheet_platform.refusals import Common, Refusal
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
+from taheet_platform.statements import among_keys
 
 POLL_SECONDS = 0.25
 IDLE_SECONDS = 5

@@ -16,7 +16,6 @@ from taheet_matchmaking.seating.claims import Step
 from taheet_matchmaking.seating.room import Room, RoomState
 from taheet_matchmaking.seating.seating import Seating
 from taheet_matchmaking.storage.schema import PLACES, ROOMS, TOURNAMENT_TABLES, TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.tournaments import arena, entering, life, play
 from taheet_matchmaking.tournaments.draft import Draft
@@ -28,6 +27,7 @@ from taheet_platform.database import is_outage
 from taheet_platform.refusals import Refusal
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
+from taheet_platform.statements import among_keys
 
 log = logging.getLogger(__name__)
 

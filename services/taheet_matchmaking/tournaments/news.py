@@ -7,16 +7,16 @@ import sqlalchemy as sa
 
 from taheet_matchmaking.seating.codes import show_code
 from taheet_matchmaking.storage.schema import TOURNAMENT_NEWS
-from taheet_matchmaking.storage.statements import write_rows
 from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.tournaments.draft import Draft, Tidings
+from taheet_platform import feeds
 from taheet_platform.outbox import Fact, add_facts
 from taheet_platform.paging import read_cursor
+from taheet_platform.statements import write_rows
 from taheet_proto.social.v1 import news_pb2 as pb
 from taheet_proto.social.v1.inbox_pb2 import NotificationKind, TournamentDetails
 
-SUBJECT = "taheet.tournament.news.v1"
 PAGE = 100
 RECIPIENTS = 500
 KEPT_MS = 24 * 3_600_000
@@ -50,7 +50,9 @@ async def add_news(transaction: Transaction, drafts: Iterable[Draft]) -> None:
     await write_rows(connection, TOURNAMENT_NEWS, rows)
     # The message only says that the list has grown, so it need name no player.
     wake = pb.TournamentNews(news_id=news[-1].news_id).SerializeToString()
-    await add_facts(connection, [Fact(SUBJECT, news[-1].news_id, wake)], clock=transaction.clock)
+    await add_facts(
+        connection, [Fact(feeds.TOURNAMENT_NEWS, news[-1].news_id, wake)], clock=transaction.clock
+    )
     transaction.changes.append(NewsAdded())
 
 

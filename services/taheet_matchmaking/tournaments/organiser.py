@@ -13,7 +13,6 @@ from taheet_matchmaking.seating.renames import NewNames
 from taheet_matchmaking.seating.restrictions import Restrictions
 from taheet_matchmaking.seating.room import RoomState
 from taheet_matchmaking.storage.schema import ENTRIES, NEW_NAMES, TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import ROUND, Store
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.tournaments import entering, life
@@ -21,6 +20,7 @@ from taheet_matchmaking.tournaments.director import Director
 from taheet_matchmaking.tournaments.draft import Draft
 from taheet_matchmaking.tournaments.rows import TournamentRows
 from taheet_matchmaking.tournaments.tournament import Cancellation
+from taheet_platform.statements import among_keys
 
 _THEIRS = among_keys(ENTRIES.c.player_id)
 _NEW_NAME = sa.select(NEW_NAMES.c.name).where(NEW_NAMES.c.player_id == ENTRIES.c.player_id).scalar_subquery()

@@ -4,12 +4,10 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 
 from taheet_matchmaking.storage.schema import ENTRIES, TOURNAMENT_TABLES, TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import Store
 from taheet_matchmaking.storage.walk import Position
 from taheet_matchmaking.tournaments.rows import (
@@ -22,6 +20,8 @@ from taheet_matchmaking.tournaments.rows import (
 )
 from taheet_matchmaking.tournaments.standings import ranked
 from taheet_matchmaking.tournaments.tournament import SHOWN, Entry, State, Table, TableKey, Tournament
+from taheet_platform.paging import in_order
+from taheet_platform.statements import among_keys
 
 #: A rename makes no new version, so it shows after this at most.
 BOARD_MS = 5_000
@@ -78,7 +78,7 @@ class TournamentReader:
     ) -> list[tuple[Position, Tournament]]:
         order = TOURNAMENTS.c["starts_at_ms", "tournament_id"]
         query = sa.select(TOURNAMENTS.c.document, *order).where(where)
-        rows = await self._store.read(_page(query, [*order], after, most, descending=latest_first))
+        rows = await self._store.read(in_order(query, [*order], after, descending=latest_first).limit(most))
         return [((row.starts_at_ms, row.tournament_id), TournamentRows.read(row)) for row in rows]
 
     async def own_entries(self, player_id: str, tournament_ids: Collection[str]) -> dict[str, Entry]:
@@ -101,9 +101,7 @@ class TournamentReader:
         )
         if not hosted_too:
             query = query.where(_HOST.is_(None))
-        rows = await self._store.read(
-            _page(query, [at_ms, ENTRIES.c.tournament_id], after, most, descending=True)
-        )
+        rows = await self._store.read(in_order(query, [at_ms, ENTRIES.c.tournament_id], after).limit(most))
         return [
             ((row.at_ms, row.tournament_id), read_tournament(row.tournament), read_entry(row)) for row in rows
         ]
@@ -112,8 +110,8 @@ class TournamentReader:
         """A knockout's from the first, and an arena's from the last."""
         column = TOURNAMENT_TABLES.c.number
         query = ITS_TABLES.where(TOURNAMENT_TABLES.c.round == number)
-        page = _page(query, [column], (after,) if after else None, most, descending=not tournament.knockout)
-        return [*map(read_table, await self._store.read(page, id=tournament.tournament_id))]
+        page = in_order(query, [column], (after,) if after else None, descending=not tournament.knockout)
+        return [*map(read_table, await self._store.read(page.limit(most), id=tournament.tournament_id))]
 
     async def tables_at(self, tournament: Tournament, keys: Sequence[TableKey]) -> list[Table]:
         """In the order asked."""
@@ -146,20 +144,3 @@ class TournamentReader:
         while sum(len(each.lines) + 1 for each in self._boards.values()) > ENTRIES_KEPT:
             self._boards.popitem(last=False)
         return board
-
-
-def _page(
-    query: sa.Select[Any],
-    order: Sequence[sa.ColumnElement[Any]],
-    after: tuple[object, ...] | None,
-    most: int,
-    *,
-    descending: bool,
-) -> sa.Select[Any]:
-    if after is not None:
-        key = sa.tuple_(*order)
-        last = sa.tuple_(
-            *(sa.literal(each, sa.Text if isinstance(each, str) else sa.BigInteger) for each in after)
-        )
-        query = query.where(key < last if descending else key > last)
-    return query.order_by(*(each.desc() if descending else each for each in order)).limit(most)

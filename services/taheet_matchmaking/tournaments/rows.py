@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 from taheet_matchmaking.seating.claims import Claims
 from taheet_matchmaking.seating.places import Places
 from taheet_matchmaking.storage.schema import ENTRIES, FEE_REFUNDS, TOURNAMENT_TABLES, TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys, write_rows
 from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 from taheet_matchmaking.tournaments import life
 from taheet_matchmaking.tournaments.draft import Draft
@@ -24,6 +23,7 @@ from taheet_matchmaking.tournaments.tournament import (
     TableKey,
     Tournament,
 )
+from taheet_platform.statements import among_keys, write_rows
 
 _TOURNAMENT, _ENTRY, _TABLE = TypeAdapter(Tournament), TypeAdapter(Entry), TypeAdapter(Table)
 _ITS_ENTRIES = sa.select(*ENTRIES.c["name", "document"]).where(ENTRIES.c.tournament_id == sa.bindparam("id"))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from taheet_matchmaking.recurrence import Recurrence, read_daily
 from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.storage.schema import SCHEDULES
-from taheet_matchmaking.storage.store import Store
+from taheet_matchmaking.storage.store import FOR_EVER_MS, Store
 from taheet_matchmaking.storage.transaction import LockedRows, Row, Transaction
 from taheet_matchmaking.tournaments import life
 from taheet_matchmaking.tournaments.rows import TournamentRows
@@ -29,7 +29,6 @@ _LIVE = (
     .where(SCHEDULES.c.next_at_ms <= sa.bindparam("by", type_=sa.BigInteger))
     .order_by(SCHEDULES.c.next_at_ms)
 )
-_FOR_EVER = 2**62
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +93,7 @@ class Schedules:
         self._daily = read_daily(daily) if daily else None
         self._setting_followed = False
 
-    async def listed(self, by_ms: int = _FOR_EVER) -> list[Schedule]:
+    async def listed(self, by_ms: int = FOR_EVER_MS) -> list[Schedule]:
         return [*map(ScheduleRows.read, await self._store.read(_LIVE, by=by_ms))]
 
     async def create(self, schedule: Schedule) -> Schedule:

@@ -14,14 +14,12 @@ from taheet_matchmaking.refusals import Reason
 from taheet_matchmaking.seating.codes import new_code
 from taheet_matchmaking.seating.commands import LONGEST_GAP_SECONDS
 from taheet_matchmaking.seating.entrants import read_entrants
-from taheet_matchmaking.seating.places import PlaceTaken
 from taheet_matchmaking.seating.renames import NewNames
 from taheet_matchmaking.seating.restrictions import Restrictions
 from taheet_matchmaking.seating.room import Player
 from taheet_matchmaking.seating.seating import Seating
 from taheet_matchmaking.settings import MatchmakingSettings
 from taheet_matchmaking.storage.schema import TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.storage.watchers import Watchers
 from taheet_matchmaking.tournaments import entering, life
@@ -41,6 +39,7 @@ from taheet_matchmaking.tournaments.tournament import (
 )
 from taheet_platform.refusals import Common, Refusal, invalid
 from taheet_platform.service import Service
+from taheet_platform.statements import among_keys
 
 MOST_HOSTED = 3
 DAY_MS = 24 * 3_600_000
@@ -166,12 +165,7 @@ class Tournaments:
             entering.check_in(draft, player_id)
 
         self._seating.presence.saw(player_id)
-        try:
-            return await self._run(tournament_id, player_id, apply)
-        except PlaceTaken as taken:
-            if not await self._seating.vacate(player_id, taken.place):
-                raise
-            return await self._run(tournament_id, player_id, apply)
+        return await self._seating.once_free(player_id, lambda: self._run(tournament_id, player_id, apply))
 
     async def withdraw(self, player: Player, tournament_id: str) -> Seen:
         await self.find(player, tournament_id)

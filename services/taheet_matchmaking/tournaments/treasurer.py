@@ -4,7 +4,6 @@ import sqlalchemy as sa
 
 from taheet_matchmaking import metrics
 from taheet_matchmaking.storage.schema import FEE_REFUNDS, TOURNAMENTS
-from taheet_matchmaking.storage.statements import among_keys
 from taheet_matchmaking.storage.store import ROUND, Store
 from taheet_matchmaking.storage.transaction import Transaction
 from taheet_matchmaking.tournaments import life
@@ -14,6 +13,7 @@ from taheet_matchmaking.tournaments.rows import ENTRIES_BY_STATE, Owing, Tournam
 from taheet_matchmaking.tournaments.tournament import SHOWN, Tournament
 from taheet_platform.service import Service
 from taheet_platform.settings import ServiceSettings
+from taheet_platform.statements import among_keys
 
 #: The look for what a dead replica, or economy's absence, left undone. A live one wakes its own.
 SWEEP_SECONDS = 10

@@ -13,10 +13,10 @@ from taheet_match.messages import result_message
 from taheet_match.scoring import Outcome
 from taheet_match.terms import Terms
 from taheet_platform.database import Database
+from taheet_platform.paging import in_order
 from taheet_platform.refusals import Refusal
 from taheet_proto.game.v1.game_pb2 import MatchResult
 from taheet_table.refusals import TableReason
-from taheet_table.storage.keyset import newest_first
 from taheet_table.storage.schema import ARCHIVE, PLAYER_MATCHES, ROOMS, RoomState
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ class Archive:
             theirs = PLAYER_MATCHES.alias().c
             same = (theirs.finished_at_ms == mine.finished_at_ms) & (theirs.room_id == mine.room_id)
             query = query.where(sa.exists().where(theirs.player_id == shared_with, same))
-        query = newest_first(query, mine.finished_at_ms, mine.room_id, before).limit(count)
+        query = in_order(query, [mine.finished_at_ms, mine.room_id], before).limit(count)
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
 

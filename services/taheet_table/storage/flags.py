@@ -13,10 +13,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from taheet_platform.database import Database
+from taheet_platform.paging import in_order
 from taheet_table.fair_play.detector import Pair
 from taheet_table.fair_play.records import Record
 from taheet_table.storage import counters
-from taheet_table.storage.keyset import newest_first
 from taheet_table.storage.schema import FEED_HEAD, FLAGS, PLAY_RECORDS
 
 SCANNED = "results scanned"
@@ -115,7 +115,7 @@ class Flags:
             query = query.where(FLAGS.c.state == state.value)
         if player_id:
             query = query.where((FLAGS.c.first_id == player_id) | (FLAGS.c.second_id == player_id))
-        query = newest_first(query, FLAGS.c.raised_at_ms, FLAGS.c.flag_id, before).limit(count)
+        query = in_order(query, [FLAGS.c.raised_at_ms, FLAGS.c.flag_id], before).limit(count)
         async with self._database.read() as connection:
             return [Flag(*row) for row in await connection.execute(query)]
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from taheet_match.commands import Deal
 from taheet_match.kinds import RoomKind
 from taheet_platform.database import Database
-from taheet_table.storage.keyset import newest_first
+from taheet_platform.paging import in_order
 from taheet_table.storage.schema import IS_OPEN, JOURNAL, ROOMS
 
 _OF_ROOM = JOURNAL.c.room_id == ROOMS.c.room_id
@@ -43,7 +43,7 @@ class OpenRooms:
             query = query.where(ROOMS.c.kind == kind.value)
         if player_id:
             query = query.where(_seats(player_id))
-        query = newest_first(query, ROOMS.c.opened_at_ms, ROOMS.c.room_id, before).limit(count)
+        query = in_order(query, [ROOMS.c.opened_at_ms, ROOMS.c.room_id], before).limit(count)
         async with self._database.read() as connection:
             return [OpenRoom._make(row) for row in await connection.execute(query)]
 

@@ -12,6 +12,7 @@ from taheet_match.partitions import partition_of
 from taheet_match.terms import Terms
 from taheet_platform.database import Database
 from taheet_platform.refusals import Common, Refusal
+from taheet_platform.statements import add_new_rows
 from taheet_table.storage.schema import ARCHIVE, JOURNAL, ROOMS, WORKERS, RoomState
 
 _IDS: sa.BindParameter[list[object]] = sa.bindparam("ids", expanding=True)
@@ -69,7 +70,6 @@ class StoredRoom:
 class RoomStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._add_rooms = database.insert(ROOMS).on_conflict_do_nothing().returning(ROOMS.c.room_id)
 
     async def open(
         self, rooms: Sequence[Terms], name_authors: Mapping[str, str] | None = None
@@ -89,7 +89,7 @@ class RoomStore:
         one_statement = all(formats[id] == 1 and by_id[id].kind is not RoomKind.PRACTICE for id in by_id)
         try:
             async with self._database.autocommit() if one_statement else self._database.write() as connection:
-                new = (await connection.scalars(self._add_rooms, rows)).all()
+                new = [row.room_id for row in await add_new_rows(connection, ROOMS, rows)]
                 # Asked after the insert, from when such a worker cannot join without seeing these rooms.
                 if any(formats[id] > 1 for id in new) and await connection.scalar(_ANY_WORKER_THAT_VOIDS):
                     raise Refusal(Common.UNAVAILABLE, "This room's settings must wait for an upgrade to end.")
