@@ -43,29 +43,54 @@ UNROUTED_WATCH_SECONDS = 15
 LINK_SILENCE_SECONDS = 2
 
 
+def _command(field: str, request: bytes, player_id: str) -> Command:
+    command = Command(player_id=player_id)
+    inner = getattr(command, field)
+    inner.SetInParent()
+    try:
+        inner.MergeFromString(request)
+    except DecodeError:
+        raise malformed(f"it is not a {inner.DESCRIPTOR.name}") from None
+    return command
+
+
 class _RoomCall:
+    """It keeps its request as bytes, because a watch lasts a whole match and a message takes a kilobyte."""
+
     __slots__ = (
         "call",
         "call_id",
-        "command",
+        "field",
         "last_event",
         "link",
         "lost_at",
         "partition",
-        "plays",
-        "watches",
+        "player_id",
+        "request",
     )
 
-    def __init__(self, call: Call, command: Command, room_id: str, field: str) -> None:
+    def __init__(self, call: Call, field: str, request: bytes, player_id: str, room_id: str) -> None:
         self.call = call
-        self.command = command
+        self.field = field
+        self.request = request
+        self.player_id = player_id
         self.partition = partition_of(room_id)
-        self.plays, self.watches = field == "play_card", field == "watch"
         self.call_id = 0
         self.link: Link | None = None
         self.last_event: int | None = None
         # When it first lacked an owner, since it last heard from one.
         self.lost_at: float | None = None
+
+    @property
+    def watches(self) -> bool:
+        return self.field == "watch"
+
+    def command_again(self) -> Command:
+        command = _command(self.field, self.request, self.player_id)
+        if self.last_event is not None:
+            command.reattach = True
+            command.watch.after_event = self.last_event
+        return command
 
 
 class Tables:
@@ -93,19 +118,11 @@ class Tables:
     def submit(self, call: Call, field: str, message: bytes, player_id: str) -> None:
         if len(message) > MAX_COMMAND_BYTES:
             raise too_large(MAX_COMMAND_BYTES)
-        command = Command(player_id=player_id)
-        request = getattr(command, field)
-        request.SetInParent()
-        try:
-            request.MergeFromString(message)
-        except DecodeError:
-            raise malformed(f"it is not a {request.DESCRIPTOR.name}") from None
-        if call.span:
-            command.traceparent = call.span.traceparent
-        room_call = _RoomCall(call, command, request.room_id, field)
+        command = _command(field, message, player_id)
+        room_call = _RoomCall(call, field, message, player_id, getattr(command, field).room_id)
         call.on_end = lambda: self._withdraw(room_call)
         self._has_calls.set()
-        self._send(room_call)
+        self._send(room_call, command)
 
     async def follow_routes(self) -> None:
         """Poll while there are calls, and at once for those that have nowhere to go."""
@@ -135,15 +152,17 @@ class Tables:
             if not self._sent and not self._unrouted:
                 self._has_calls.clear()
 
-    def _send(self, room_call: _RoomCall) -> None:
+    def _send(self, room_call: _RoomCall, command: Command) -> None:
         address = self._owners[room_call.partition]
         if not address:
             self._set_aside(room_call)
             return
         room_call.link = link = self._links.get(address) or self._open_link(address)
-        room_call.command.call_id = room_call.call_id = next(self._call_ids)
+        command.call_id = room_call.call_id = next(self._call_ids)
+        if span := room_call.call.span:
+            command.traceparent = span.traceparent
         self._sent[room_call.call_id] = room_call
-        link.send(room_call.command)
+        link.send(command)
 
     def _receive(self, response: LinkResponse) -> None:
         sent, now = self._sent, self._clock()
@@ -160,7 +179,7 @@ class Tables:
                     room_call.call.refuse(Refusal.decode(reply.refusal))
                 else:
                     room_call.call.succeed(reply.message)
-                    if room_call.plays:
+                    if room_call.field == "play_card":
                         self.overload.move_took(room_call.call.age(now), now)
         if response.moved:
             self._take_back([sent[call_id] for call_id in set(response.moved) if call_id in sent])
@@ -175,11 +194,6 @@ class Tables:
         for room_call in sorted(room_calls, key=lambda each: each.call_id):
             metrics.REROUTED.inc()
             self._withdraw(room_call)
-            # A copy, because the old link may not have sent the first one yet.
-            room_call.command = Command.FromString(room_call.command.SerializeToString())
-            if room_call.last_event is not None:
-                room_call.command.reattach = True
-                room_call.command.watch.after_event = room_call.last_event
             self._set_aside(room_call)
 
     def _set_aside(self, room_call: _RoomCall) -> None:
@@ -194,7 +208,7 @@ class Tables:
             if room_call.watches and room_call.lost_at and room_call.lost_at < too_old:
                 room_call.call.refuse(Refusal(Common.UNAVAILABLE))
             else:
-                self._send(room_call)
+                self._send(room_call, room_call.command_again())
 
     async def _read_routes(self) -> bool:
         # The question may go to a frozen worker, so the first tries give up early.

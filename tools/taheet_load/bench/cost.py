@@ -11,7 +11,7 @@ from taheet_load.tables.guest import Transport
 
 TABLES, THINK_MS, SECONDS = 500, 500, 20
 #: The gateway's, and the table worker's. The last pair are the defaults.
-WINDOWS_MS = ((0, 0), (10, 0), (20, 10), (45, 25))
+WINDOWS_MS = ((0, 0), (10, 0), (17, 8), (45, 25))
 #: By a match's stages: the seconds to measure, and those to play first so that the tables fall out of step.
 TURNOVER = {9: (420, 3), 1: (60, 30)}
 

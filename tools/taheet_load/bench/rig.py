@@ -71,7 +71,9 @@ class Rig:
                 before = self.cpu_seconds()
                 await load.measure()
                 used = self.cpu_seconds() - before
-                return Measured(load.tally.report(), dict(used), self.resident_bytes() - idle_bytes)
+                added = self.resident_bytes()
+                added.subtract(idle_bytes)
+                return Measured(load.tally.report(), dict(used), added)
             finally:
                 await load.close()
 
