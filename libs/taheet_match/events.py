@@ -1,4 +1,4 @@
-"""What happens in a match. Three of these hold hidden cards; only `views` may turn them into messages."""
+"""What happens in a match. Three of these hold hidden cards; only `views` decides who is sent them."""
 
 from dataclasses import dataclass
 

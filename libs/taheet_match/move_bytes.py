@@ -2,6 +2,7 @@
 
 Building them as messages was a third of what a move cost a worker. A message is its fields' bytes one after
 another, so protobuf encodes each piece here, and only the nesting is done by hand.
+`views` says who gets which.
 """
 
 from functools import cache, lru_cache

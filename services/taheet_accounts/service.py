@@ -63,6 +63,7 @@ from taheet_platform.harness import Definition
 from taheet_platform.operators import OperatorGate
 from taheet_platform.outbox import Relay
 from taheet_platform.service import CannotStart, Service
+from taheet_platform.statements import keep_to_indexes
 from taheet_proto.accounts.v1 import (
     accounts_pb2,
     announcements_pb2,
@@ -84,6 +85,7 @@ TIDY_EVERY_SECONDS = 600
 
 
 async def wire(service: Service[AccountsSettings]) -> None:
+    await keep_to_indexes(service.database)
     settings, store = service.settings, _store(service)
     _serve_operators(service, store)
     transport, providers = _transport(service), _providers(service)

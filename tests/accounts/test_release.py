@@ -1,11 +1,7 @@
 """Release 0.1.0, run from the repository's history, on a database that today's code has migrated."""
 
-import io
 import os
 import secrets
-import subprocess
-import tarfile
-from pathlib import Path
 
 import pytest
 from tests.accounts.rig import (
@@ -19,7 +15,7 @@ from tests.accounts.rig import (
     refresh,
     reset_link,
 )
-from tests.chart.rendering import FIRST_RELEASE
+from tests.chart.rendering import released
 from tests.economy.rig import refused
 from tests.gateway.wire import METHODS, bearer
 
@@ -38,12 +34,7 @@ FOLDERS = ("libs", "services", "tools")
 @pytest.fixture(scope="module")
 def old_pod(rig, tmp_path_factory):
     source = tmp_path_factory.mktemp("release")
-    archive = subprocess.check_output(
-        ["git", "archive", FIRST_RELEASE, *FOLDERS], cwd=Path(__file__).parents[2]
-    )
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(source, filter="data")
-    path = os.pathsep.join(str(source / folder) for folder in FOLDERS)
+    path = os.pathsep.join(str(released(source, folder)) for folder in FOLDERS)
     pod = rig.services.start(
         "accounts", settings={"TAHEET_DATABASE_URL": rig.database_url, "PYTHONPATH": path}
     )

@@ -94,10 +94,13 @@ class Worker:
                 )
             if not self._leaving:
                 await asyncio.sleep(RETRY_SECONDS)
-        with suppress(Exception):  # The lease runs out by itself.
-            async with asyncio.timeout(self._lease_seconds):
-                await self._own_lease.resign(self.worker_id)
-        self.left.set()
+        try:
+            with suppress(Exception):  # The lease runs out by itself.
+                async with asyncio.timeout(self._lease_seconds):
+                    await self._own_lease.resign(self.worker_id)
+        finally:
+            # Before Python 3.11.3, that timeout cancels a task whose task group has once failed.
+            self.left.set()
 
     async def drain(self) -> None:
         self._leaving = True

@@ -101,7 +101,7 @@ class SimulatedDatabase(Database):
             process.leftovers.append(partial(_give_back, rec))
             return Connection(server, faults, process, service, idle_transaction_ms / 1000, statement_seconds)
 
-        pool = sa.AsyncAdaptedQueuePool(connect, pool_size, 0, POOL_SECONDS, dialect=_DIALECT)
+        pool = sa.AsyncAdaptedQueuePool(connect, pool_size, 0, POOL_SECONDS, use_lifo=True, dialect=_DIALECT)
         options = {"compiled_cache": _COMPILED}
         engine = sa.Engine(pool, _DIALECT, sa.make_url("sqlite://"), execution_options=options)
         self.engine = self._reader = AsyncEngine(engine)
