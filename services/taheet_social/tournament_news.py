@@ -1,5 +1,6 @@
 """Putting what matchmaking tells of tournaments into their players' inboxes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import sqlalchemy as sa
@@ -9,13 +10,15 @@ from taheet_proto.social.v1 import inbox_pb2 as pb
 from taheet_proto.social.v1.news_pb2 import TournamentNews
 from taheet_social.inbox import KEEP_MS, Addressed, Inbox, new_notification
 from taheet_social.storage.schema import NOTIFICATIONS
-from taheet_social.storage.store import BATCH, Store
+from taheet_social.storage.store import BATCH, Change, Store
 
 #: These call a player to the table, and mean nothing for long.
 SHORT_LIVES_MS = {
     pb.NOTIFICATION_KIND_TOURNAMENT_STARTING: 3 * 3_600_000,
     pb.NOTIFICATION_KIND_TOURNAMENT_MATCH: 3_600_000,
 }
+#: These ask a player to enter or check in, which any other news of the tournament makes too late.
+_CALLS = (pb.NOTIFICATION_KIND_TOURNAMENT_INVITATION, pb.NOTIFICATION_KIND_TOURNAMENT_STARTING)
 
 _ROW, _LATER = NOTIFICATIONS.c, NOTIFICATIONS.alias().c
 _SUPERSEDED = (_ROW.kind == pb.NOTIFICATION_KIND_TOURNAMENT_MATCH) & sa.exists().where(
@@ -32,12 +35,25 @@ async def deliver_news(store: Store, inbox: Inbox, news: Sequence[TournamentNews
         async with store.changing((each.player_id for each in some), add=True) as change:
             if await inbox.deliver(change, some):
                 await inbox.withdraw(change, _ROW.player_id.in_(change.players), _SUPERSEDED)
+                await _withdraw_calls(change, inbox, some)
+
+
+async def _withdraw_calls(change: Change, inbox: Inbox, letters: Sequence[Addressed]) -> None:
+    past = {(to, each.tournament.tournament_id) for to, each in letters if each.kind not in _CALLS}
+    shown = NOTIFICATIONS.select().where(_ROW.player_id.in_(change.players), ~_ROW.withdrawn)
+    holders = defaultdict(list)
+    for row in await change.rows(shown.where(_ROW.kind.in_(_CALLS))):
+        if (row.player_id, pb.Notification.FromString(row.content).tournament.tournament_id) in past:
+            holders[row.notification_id].append(row.player_id)
+    for notification_id, player_ids in holders.items():
+        await inbox.withdraw(change, _ROW.player_id.in_(player_ids), _ROW.notification_id == notification_id)
 
 
 def _letters(news: TournamentNews) -> list[Addressed]:
-    letters = []
+    letters, keep_ms = [], SHORT_LIVES_MS.get(news.kind, KEEP_MS)
+    if news.kind == pb.NOTIFICATION_KIND_TOURNAMENT_STARTING and news.tournament.starts_at_ms:
+        keep_ms = news.tournament.starts_at_ms - news.at_ms
     for recipient in news.recipients:
-        keep_ms = SHORT_LIVES_MS.get(news.kind, KEEP_MS)
         notification = new_notification(news.kind, news.news_id, news.at_ms, keep_ms=keep_ms)
         own = pb.TournamentDetails(room_id=recipient.room_id, place=recipient.place, prize=recipient.prize)
         notification.tournament.CopyFrom(news.tournament)

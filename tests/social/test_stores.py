@@ -64,8 +64,10 @@ class World:
     async def seen(self):
         return [each.activity for each in (await self.presences.seen_by([BADR]))[BADR].values()]
 
-    async def tell(self, news_id, kind, ago_ms=0, **recipient):
-        news = TournamentNews(news_id=news_id, kind=f"NOTIFICATION_KIND_TOURNAMENT_{kind}")
+    async def tell(self, news_id, kind, ago_ms=0, tournament=None, **recipient):
+        news = TournamentNews(
+            news_id=news_id, kind=f"NOTIFICATION_KIND_TOURNAMENT_{kind}", tournament=tournament
+        )
         news.at_ms = self.clock.now_ms() - ago_ms
         news.recipients.add(player_id=ALI, **recipient)
         await deliver_news(self.store, self.inbox, [news, news])
@@ -123,7 +125,8 @@ async def test_withdrawing_and_asking_again_alerts_once_a_day_and_uses_up_the_da
     assert (await world.inbox.stored(BADR))[0].created_at_ms >= shown.created_at_ms + DAY_MS
 
 
-async def test_the_inbox_holds_the_latest_invitation_even_back_to_an_earlier_lounge(world):
+async def invitations_from_ali(world):
+    """Also the status that they are made from."""
     status = GetStatusResponse(
         lounge={"host_id": ALI, "state": "LOUNGE_STATE_OPEN", "settings": {"seats": 4}}
     )
@@ -131,15 +134,50 @@ async def test_the_inbox_holds_the_latest_invitation_even_back_to_an_earlier_lou
     async def status_of(player_id):
         return status
 
-    matchmaking = SimpleNamespace(status_of=status_of)
-    invitations = Invitations(
-        world.store, matchmaking, world.friendships, world.presences, world.inbox, limit_rate=True
-    )
     await world.befriend(ALI, BADR)
+    parts = world.store, SimpleNamespace(status_of=status_of), world.friendships, world.presences, world.inbox
+    return Invitations(*parts, limit_rate=True), status
+
+
+async def test_the_inbox_holds_the_latest_invitation_even_back_to_an_earlier_lounge(world):
+    invitations, status = await invitations_from_ali(world)
     for code in ("first", "second", "first"):
         status.lounge.lounge_id = status.lounge.code = code
         await invitations.invite(ALI, BADR)
         assert [each.lounge.code for each in await world.inbox.stored(BADR)] == [code]
+
+
+async def test_a_declined_invitation_is_refused_for_a_minute_and_then_delivered_again(world):
+    invitations, _ = await invitations_from_ali(world)
+    await invitations.invite(ALI, BADR)
+    (first,) = await world.inbox.stored(BADR)
+    await invitations.decline(BADR, first.notification_id)
+    world.clock.ahead_ms += 20_000
+    with pytest.raises(Refusal) as refused:
+        await invitations.invite(ALI, BADR)
+    assert refused.value.reason == "RATE_LIMITED"
+    wait_ms = int(refused.value.metadata["retry_after_ms"])
+    assert 0 < wait_ms <= 40_000
+    world.clock.ahead_ms += wait_ms
+    await invitations.invite(ALI, BADR)
+    assert len(await world.inbox.stored(BADR)) == 1
+
+
+@pytest.mark.parametrize("later", ["MATCH", "CANCELLED", "RESULT"])
+async def test_a_call_to_check_in_goes_at_the_start_or_with_later_news_of_its_tournament(world, later):
+    async def calls():
+        shown = await world.inbox.stored(ALI)
+        kind = pb.NOTIFICATION_KIND_TOURNAMENT_STARTING
+        return sorted(each.tournament.tournament_id for each in shown if each.kind == kind)
+
+    starts_at_ms = world.clock.now_ms() + 600_000
+    for name in ("cup", "arena"):
+        await world.tell(name, "STARTING", tournament={"tournament_id": name, "starts_at_ms": starts_at_ms})
+    assert await calls() == ["arena", "cup"]
+    await world.tell("later", later, tournament={"tournament_id": "cup"})
+    assert await calls() == ["arena"]
+    world.clock.ahead_ms += 600_000
+    assert await calls() == []
 
 
 async def test_news_is_delivered_once_and_the_inbox_is_bounded_in_size_and_age(world):

@@ -1,7 +1,7 @@
 """Bringing friends to one table: invitations, duels and watching."""
 
 from taheet_platform.buckets import Buckets
-from taheet_platform.refusals import Refusal
+from taheet_platform.refusals import Common, Refusal
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.game.v1.game_pb2 import ROOM_KIND_LOUNGE
 from taheet_proto.matchmaking.v1 import tournament_pb2
@@ -132,6 +132,13 @@ class Invitations:
             if not await change.rows(FRIENDS.select().filter_by(player_id=player_id, friend_id=friend_id)):
                 raise Refusal(Reason.NOT_FRIENDS)
             if not await self._inbox.deliver(change, [Addressed(friend_id, invitation)], AGAIN_AFTER_MS):
+                # A repeat changes nothing, so its sender must hear if the friend no longer has the first.
+                declined = NOTIFICATIONS.select().filter_by(
+                    player_id=friend_id, notification_id=invitation.notification_id, withdrawn=True
+                )
+                for row in await change.rows(declined):
+                    wait_ms = row.created_at_ms + AGAIN_AFTER_MS - change.now_ms
+                    raise Refusal(Common.RATE_LIMITED, retry_after_ms=wait_ms)
                 return
             change.made["invitations"] += 1
             if invitation.kind in TO_A_LOUNGE:

@@ -637,7 +637,7 @@ class InviteFriendRequest(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """A friend. A repeat within a minute changes nothing."""
+    """A friend. A repeat within a minute changes nothing, and is RATE_LIMITED if they have declined."""
     def __init__(
         self,
         *,
@@ -677,7 +677,7 @@ class InviteToTournamentRequest(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """A friend. A repeat within a minute changes nothing."""
+    """A friend. A repeat within a minute changes nothing, and is RATE_LIMITED if they have declined."""
     tournament_id: _builtins.str
     """The tournament."""
     def __init__(
