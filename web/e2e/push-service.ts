@@ -24,6 +24,11 @@ export class Subscription {
     subscriptions.set(this.path, this);
   }
 
+  /** From now on a push to it is answered with 410. */
+  expire(): void {
+    subscriptions.delete(this.path);
+  }
+
   toJSON() {
     const keys = { p256dh: this.publicKey.toString("base64url"), auth: this.auth.toString("base64url") };
     return { endpoint: origin + this.path, keys };

@@ -12,8 +12,9 @@ import { Subscription } from "../push-service";
 import { staff } from "../staff";
 import { SMALL_PHONE, test } from "../visitor";
 
-/** It runs in the page, and keeps what the browser would in `localStorage`. */
-function lendPushService(subscription: ReturnType<Subscription["toJSON"]>) {
+/** It runs in the page, and keeps what the browser would in `localStorage`. Each subscribing takes the next. */
+function lendPushService(subscriptions: ReturnType<Subscription["toJSON"]>[]) {
+  const taken = () => Number(localStorage.getItem("taken"));
   Object.defineProperty(Notification, "permission", { get: () => localStorage.getItem("permission") ?? "default" });
   Notification.requestPermission = async () => {
     localStorage.setItem("permission", "granted");
@@ -22,12 +23,13 @@ function lendPushService(subscription: ReturnType<Subscription["toJSON"]>) {
   const held = () =>
     ({
       options: { applicationServerKey: new Uint8Array(JSON.parse(localStorage.getItem("key") ?? "")).buffer },
-      toJSON: () => subscription,
+      toJSON: () => subscriptions[taken() - 1],
       unsubscribe: async () => localStorage.removeItem("key"),
     }) as unknown as PushSubscription;
   PushManager.prototype.getSubscription = async () => (localStorage.getItem("key") ? held() : null);
   PushManager.prototype.subscribe = async (options) => {
     localStorage.setItem("key", `[${options?.applicationServerKey}]`);
+    localStorage.setItem("taken", `${taken() + 1}`);
     return held();
   };
 }
@@ -72,7 +74,7 @@ test("an invitation and a turn reach a player who is out of sight, until they si
   const devices = async () => (await staff().social.getPlayerSocial({ playerId: me.playerId })).pushDevices;
   const player = await visit("ar", { as: me, viewport: SMALL_PHONE });
   const { page } = player;
-  await page.addInitScript(lendPushService, subscription.toJSON());
+  await page.addInitScript(lendPushService, [subscription.toJSON()]);
   await page.goto("/friends");
   await expect(player.text(push.forFriends)).toBeVisible();
   expect(await page.evaluate(() => Notification.permission)).toBe("default");
@@ -125,6 +127,28 @@ test("an invitation and a turn reach a player who is out of sight, until they si
   await page.getByRole("dialog").getByRole("button", { name: account.signOut.en }).click();
   await expect.poll(devices).toEqual([]);
   await expect.poll(() => page.evaluate(() => localStorage.getItem("key"))).toBeNull();
+});
+
+test("a subscription that its push service has ended is replaced when the player comes back", async ({ visit }) => {
+  const me = await Friend.guest("سلمى");
+  await me.befriend(await Friend.guest("Omar"));
+  const [first, second] = [new Subscription(), new Subscription()];
+  const devices = async () => (await staff().social.getPlayerSocial({ playerId: me.playerId })).pushDevices;
+  const asked = async () => (await Friend.guest("Huda")).friends.sendFriendRequest({ playerId: me.playerId });
+  const player = await visit("ar", { as: me, viewport: SMALL_PHONE });
+  const { page } = player;
+  await page.addInitScript(lendPushService, [first.toJSON(), second.toJSON()]);
+  await page.goto("/friends");
+  await player.button(push.turnOn).click();
+  await expect(player.text(push.turnedOn)).toBeVisible();
+
+  first.expire();
+  await putOutOfSight(page);
+  await expect.poll(() => asked().then(devices)).toEqual([]);
+  await putOutOfSight(page, false);
+  await expect.poll(devices).toHaveLength(1);
+  await putOutOfSight(page);
+  await expect.poll(() => asked().then(() => second.received.join())).toContain("friend_request");
 });
 
 test("an iPhone is told to install first, and its guest to register before that", async ({ visit }) => {

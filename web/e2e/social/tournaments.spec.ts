@@ -131,10 +131,12 @@ test("a private tournament is hosted, shared, joined by a link and an invitation
   await host.page.goto("/tournaments");
   await host.link(hosting.host).click();
   await host.field(hosting.name).fill("<i>ديوانية</i> الخميس");
+  await expect(host.text(hosting.byHandMeans)).toBeVisible();
   await host.inspect("tournament-new");
   await host.button(hosting.host).click();
   await expect(host.page.getByRole("heading", { level: 1 })).toHaveText("<i>ديوانية</i> الخميس");
   await expect(host.button(hosting.startNow)).toBeDisabled();
+  await expect(host.text(tournaments.whenStarted)).toBeVisible();
   await host.inspect("tournament-hosting");
 
   const stranger = await visit("en");
@@ -157,6 +159,19 @@ test("a private tournament is hosted, shared, joined by a link and an invitation
   await entrants(tournament?.tournamentId ?? "", ["Rami", "Nour"]);
   await host.button(hosting.startNow).click();
   for (const { page } of [host, friend]) await expect(page).toHaveURL(/\/room\//);
+});
+
+test("a match that was played in one's absence leads from the inbox back to its tournament", async ({ visit }) => {
+  const tournamentId = await schedule({ title: "Short cup" });
+  const all = await entrants(tournamentId, ["سلمى", "Omar", "هدى", "Rami"]);
+  const me = all[0] as Friend;
+  await start(tournamentId);
+  await (await tableOf(me, all)).play();
+  const player = await visit("ar", { as: me, viewport: SMALL_PHONE });
+  await player.page.goto("/inbox");
+  await player.text(news.tournamentMatch).click();
+  await player.link(tournamentBar.back).click();
+  await expect(player.page).toHaveURL(`/tournament/${tournamentId}`);
 });
 
 test("an entry is reminded to check in, and refunded when the tournament is cancelled", async ({ visit }) => {

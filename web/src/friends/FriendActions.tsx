@@ -8,7 +8,7 @@ import { Speed } from "../gen/taheet/game/v1/game_pb";
 import { LoungeSettingsSchema } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { SettingsForm } from "../lounge/SettingsForm";
 import { Confirm, Dialog } from "../parts/Dialog";
-import { useAction } from "../parts/notices";
+import { complain, useAction } from "../parts/notices";
 import { Row } from "../parts/Row";
 import { presence } from "../player/store";
 import { friends as words } from "../words/friends";
@@ -55,6 +55,8 @@ export function FriendActions({ who, onInvited, children }: Props) {
       run(action);
     },
   });
+  // A refusal can come after the new Lounge has taken this screen's place.
+  const invite = () => inviteToLounge(who).then(onInvited, openLounge.value ? undefined : complain);
   const remove = () => friendships.removeFriend({ playerId }).then(refreshFriends);
   return (
     <>
@@ -68,7 +70,7 @@ export function FriendActions({ who, onInvited, children }: Props) {
             icon={Users}
             title={words.inviteToLounge()}
             note={!openLounge.value && words.opensLounge()}
-            {...doing(() => inviteToLounge(who).then(onInvited))}
+            {...doing(invite)}
           />
         )}
         <Row icon={Swords} title={words.duel()} note={words.duelMeans()} onClick={() => setAsked("duel")} />

@@ -3,6 +3,7 @@ import { newId } from "../api/id";
 import { friendships, lounges } from "../api/services";
 import { type LoungeSettings, LoungeState } from "../gen/taheet/matchmaking/v1/lounge_pb";
 import { NotificationKind } from "../gen/taheet/social/v1/inbox_pb";
+import { deliveryOf } from "../inbox/content";
 import { draft } from "../lounge/draft";
 import { enterLounge } from "../lounge/enter";
 import { notify } from "../parts/notices";
@@ -19,7 +20,7 @@ export const openLounge = computed(() => (lounge.value?.state === LoungeState.OP
 const refusalsBy = (playerId: string) =>
   (inbox.value ?? [])
     .filter(({ kind, sender }) => kind === NotificationKind.INVITATION_DECLINED && sender?.playerId === playerId)
-    .map(({ notificationId, createdAtMs }) => `${notificationId} ${createdAtMs}`);
+    .map(deliveryOf);
 
 /** `to` is a Lounge's or a tournament's id. */
 export function noteInvited(to: string, playerId: string): void {

@@ -79,6 +79,9 @@ export function contentOf(notification: Notification): Content | undefined {
   }
 }
 
+/** A notification that is sent again keeps its id. */
+export const deliveryOf = ({ notificationId, createdAtMs }: Notification) => `${notificationId} ${createdAtMs}`;
+
 export const invitesToLounge = ({ kind }: Notification) =>
   kind === Kind.LOUNGE_INVITATION || kind === Kind.DUEL_CHALLENGE;
 

@@ -11,7 +11,8 @@ import { inbox, lounge, refreshLatest, social, status } from "../player/store";
 import { path } from "../router";
 import { inSight } from "../sight";
 import { playSound } from "../table/sound";
-import { contentOf, invitesToLounge, isUrgent } from "./content";
+import { noteTournamentRoom } from "../tournament/address";
+import { contentOf, deliveryOf, invitesToLounge, isUrgent } from "./content";
 
 const RETRY_MS = 5000;
 
@@ -29,7 +30,16 @@ export const waiting = computed(() =>
   anyUnread.value ? (inbox.value ?? []).filter(({ read, kind }) => !read && kind !== Kind.ANNOUNCEMENT) : [],
 );
 
-export const refreshInbox = () => refreshLatest(inbox, async () => (await inboxes.listNotifications({})).notifications);
+async function readInbox(): Promise<Notification[]> {
+  const { notifications } = await inboxes.listNotifications({});
+  // The match may be over, and then nothing else says whose it was.
+  for (const { tournament } of notifications) {
+    if (tournament?.roomId) noteTournamentRoom(tournament.roomId, tournament.tournamentId);
+  }
+  return notifications;
+}
+
+export const refreshInbox = () => refreshLatest(inbox, readInbox);
 
 /** It shows here at once. If the server is not told, the next reading brings them back as unread. */
 export function markRead(notifications: Notification[]): void {
@@ -67,8 +77,8 @@ export function followInbox(): void {
   let heard: Set<string> | undefined;
   const hear = (notifications: Notification[]) => {
     const before = heard;
-    heard = new Set([...(before ?? []), ...notifications.map(({ notificationId }) => notificationId)]);
-    const latest = before && notifications.find(({ notificationId, read }) => !read && !before.has(notificationId));
+    heard = new Set([...(before ?? []), ...notifications.map(deliveryOf)]);
+    const latest = before && notifications.find((each) => !each.read && !before.has(deliveryOf(each)));
     if (latest && latest.kind !== Kind.ANNOUNCEMENT) announce(latest);
   };
   effect(() => {

@@ -26,7 +26,8 @@ function inTurn(step: () => Promise<unknown>): Promise<unknown> {
   return last;
 }
 
-async function browsersSubscription(key: Uint8Array): Promise<PushSubscription> {
+/** One that the server does not know may be one that it dropped as dead, which a browser can go on returning. */
+async function browsersSubscription(key: Uint8Array, known: boolean): Promise<PushSubscription> {
   const worker = await registration();
   if (!worker) throw new DOMException("there is no service worker");
   // One that is still installing is refused below if it fails, rather than waited for without end.
@@ -35,16 +36,23 @@ async function browsersSubscription(key: Uint8Array): Promise<PushSubscription> 
     await new Promise((changed) => coming.addEventListener("statechange", changed, { once: true }));
   }
   const old = await worker.pushManager.getSubscription();
-  if (old && `${new Uint8Array(old.options.applicationServerKey ?? new ArrayBuffer(0))}` === `${key}`) return old;
+  const oldKey = new Uint8Array(old?.options.applicationServerKey ?? new ArrayBuffer(0));
+  if (old && known && `${oldKey}` === `${key}`) return old;
   await old?.unsubscribe();
   return worker.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: new Uint8Array(key) });
 }
 
 async function tellServer(kinds: PushKind[]): Promise<void> {
-  const { publicKey } = await pushes.getPushSettings({});
+  const { publicKey, device } = await pushes.getPushSettings({});
   if (!publicKey) return;
-  const { endpoint, keys } = (await browsersSubscription(base64Decode(publicKey))).toJSON();
+  const { endpoint, keys } = (await browsersSubscription(base64Decode(publicKey), Boolean(device))).toJSON();
   await pushes.setPushSubscription({ endpoint, ...keys, language: language.peek(), kinds });
+}
+
+async function renewIfDropped(): Promise<void> {
+  const { device } = await pushes.getPushSettings({});
+  const kinds = kindsTaken.peek();
+  if (!device && kinds && Notification.permission === "granted") await tellServer(kinds);
 }
 
 async function closeShown(): Promise<void> {
@@ -90,6 +98,11 @@ export function keepPushCurrent(): void {
       }
     });
   });
-  // The game now shows whatever they told of.
-  inSight.subscribe((seen) => seen && kindsTaken.peek() && quietly(closeShown()));
+  inSight.subscribe((seen) => {
+    if (!seen || !kindsTaken.peek()) return;
+    // The game now shows whatever they told of.
+    quietly(closeShown());
+    // An installed app can stay open for weeks.
+    quietly(inTurn(renewIfDropped));
+  });
 }

@@ -77,8 +77,10 @@ export function NewTournament() {
               ["at a time", words.atTime()],
             ]}
           />
-          {start === "at a time" && (
+          {start === "at a time" ? (
             <Text label={words.time()} name="time" type="datetime-local" required defaultValue={nextHour} />
+          ) : (
+            <p class="muted">{words.byHandMeans()}</p>
           )}
         </Form>
       </div>

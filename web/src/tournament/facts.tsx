@@ -19,7 +19,7 @@ function When({ tournament }: { tournament: Tournament }) {
   const { startsAtMs, endsAtMs, round } = tournament;
   const text = () => {
     if (isToCome(tournament)) {
-      if (!startsAtMs) return words.whenStarted();
+      if (!startsAtMs) return words.whenStarted({ time: moment(endsAtMs) });
       const left = Number(startsAtMs) - now;
       return serverTimeKnown.value && left < COUNTDOWN_MS
         ? words.startsIn({ time: countdown(left) })
