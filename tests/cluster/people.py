@@ -22,7 +22,9 @@ STAKE = 100
 
 
 class Match:
-    def __init__(self, room_id: str, people: Sequence[Client]) -> None:
+    def __init__(self, room_id: str, people: Sequence[Client], *, staked: bool = True) -> None:
+        """Practice is never `staked`."""
+        self.staked = staked
         self.room_id = room_id
         self.people = people
         self.witness = Witness(room_id)
@@ -38,7 +40,7 @@ class Match:
         outcome.checked_moves += len(self.witness.moves)
         outcome.lost_moves += self.witness.missing_from_record(replay)
         expect(replay.result.outcome == game_pb2.OUTCOME_FINISHED, f"match {self.room_id} was not finished")
-        if replay.result.kind != game_pb2.ROOM_KIND_PRACTICE:
+        if self.staked and replay.result.kind != game_pb2.ROOM_KIND_PRACTICE:
             await self._expect_paid(replay.result)
 
     async def _expect_paid(self, result: game_pb2.MatchResult) -> None:

@@ -10,13 +10,14 @@ from tests.cluster import cache
 from tests.cluster.commands import Failure, expect, say
 from tests.cluster.outcome import Outcome
 from tests.cluster.release import Release
-from tests.cluster.scenarios import backup, ingress, install, loadtest, pod_loss, upgrade
+from tests.cluster.scenarios import backup, friends, ingress, install, loadtest, pod_loss, upgrade
 from tests.cluster.source import checkout
 
-#: In this order one install serves the first five.
+#: In this order one install serves all but the last.
 SCENARIOS: dict[str, Callable[[Release, Outcome], None]] = {
     "install": install.run,
     "ingress": ingress.run,
+    "friends": friends.run,
     "loadtest": loadtest.run,
     "pod_loss": pod_loss.run,
     "backup": backup.run,
