@@ -41,7 +41,10 @@ async def test_a_knockout_is_played_to_one_champion_and_pays_its_pool(replica, p
     with refused("TOURNAMENT_CLOSED"):
         await cup.enter(replica.player())
 
-    await cup.play_out(ids(players))
+    # Each once the tournament knows of it, because a match that is over by then is announced to nobody.
+    for count in (3, 2, 1):
+        for each in await cup.rooms(count):
+            peers.decide(each, sorted(peers.people_in(each), key=ids(players).index))
     end, standings = await cup.settled(players[0]), await cup.standings()
     assert [(each.players, each.tables, each.byes) for each in end.rounds] == [
         (11, 3, 2),
