@@ -1,8 +1,8 @@
 """The three events of an ordinary move as protobuf bytes, put together from pieces that are encoded once.
 
-Building them as messages was a third of what a move cost a worker. A message is its fields' bytes one after
-another, so protobuf encodes each piece here, and only the nesting is done by hand.
-`views` says who gets which.
+As messages they take a third of the work of applying a move. A message is its fields' bytes one after
+another, so protobuf encodes each piece here, and only the nesting is done by hand. `views` says who gets
+which.
 """
 
 from functools import cache, lru_cache
