@@ -22,6 +22,7 @@ WITNESS = """
         FOR EACH ROW WHEN (pg_backend_pid() = {backend} AND NEW.line <> '')
         EXECUTE FUNCTION taheet_table.witness()
 """
+NO_WITNESS = "DROP FUNCTION taheet_table.witness CASCADE; DROP SEQUENCE taheet_table.stale_writes"
 
 
 @pytest.fixture
@@ -94,7 +95,7 @@ async def test_a_write_that_arrives_after_the_takeover_is_fenced_off(world, conn
         state = "SELECT state <> 'active' FROM pg_stat_activity WHERE pid = $1"
         await eventually(lambda: observer.fetchval(state, backend), "the stale statement to run")
         wrote = await observer.fetchval("SELECT is_called FROM taheet_table.stale_writes")
-        await locker.execute("DROP FUNCTION taheet_table.witness CASCADE")
+        await locker.execute(NO_WITNESS)
         assert not wrote
         await moving
     await world.assert_counted_once(match, await match.finish())
