@@ -7,6 +7,7 @@ connection in turn would take minutes.
 
 import asyncio
 import ssl
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from typing import Any
@@ -20,6 +21,8 @@ from taheet_platform.sockets import give_up_on_silence
 
 CLOSE_SECONDS = 0.5
 POOLER_PROBES = 4
+#: Proxies close connections that have been idle for minutes, as those at the bottom of a pool are.
+LONG_IDLE_SECONDS = 30
 #: A host that has not answered after this is still waited for, while the next is tried beside it.
 NEXT_HOST_SECONDS = 0.5
 _DEMOTED = "25006"
@@ -190,5 +193,16 @@ def postgres_engine(
         error = context.original_exception
         if isinstance(error, TimeoutError) or getattr(error, "sqlstate", None) == _DEMOTED:
             context.is_disconnect = context.invalidate_pool_on_disconnect = True
+
+    @sa.event.listens_for(engine.sync_engine, "checkin")
+    def note_idle(_connection: object, record: sa.pool.ConnectionPoolEntry) -> None:
+        record.info["idle_since"] = time.monotonic()
+
+    @sa.event.listens_for(engine.sync_engine, "checkout")
+    def replace_if_timed_out(connection: Any, record: sa.pool.ConnectionPoolEntry, _proxy: object) -> None:
+        # One in steady use must fail instead: that is how a table worker learns to read its rooms again.
+        closed = connection.driver_connection.is_closed()
+        if closed and time.monotonic() - record.info.get("idle_since", 0) > LONG_IDLE_SECONDS:
+            raise sa.exc.DisconnectionError("the connection was closed while it was idle")
 
     return engine
