@@ -145,10 +145,9 @@ class Match:
 
     def number_of_play(self, play: do.PlayCard) -> int:
         """The number of the recent event in which this card was played for this turn, or 0."""
-        for back in range(len(self.recent)):
-            event = self.recent[-1 - back]
+        for back, event in enumerate(reversed(self.recent)):
             if isinstance(event, saw.CardPlayed) and event.turn == play.turn:
-                return self.event_number - back if event.seat == play.seat and event.card == play.card else 0
+                return self.event_number - back if (event.seat, event.card) == (play.seat, play.card) else 0
         return 0
 
     def playing(self) -> rules.Stage:

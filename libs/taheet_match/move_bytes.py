@@ -38,15 +38,9 @@ def turn_started(number: int, event: TurnStarted) -> tuple[bytes, bytes]:
     """Without the legal cards, which are hidden, and with them."""
     before = _turn(event.turn) + _seat(event.seat) + _deadline(event.deadline_at_ms)
     after = _closing(event.closes_at_ms) if event.closes_at_ms else b""
-    cards, bits = [], event.legal.bits
-    while bits:
-        lowest = bits & -bits
-        cards.append(_LEGAL[lowest.bit_length() - 1])
-        bits ^= lowest
-    return (
-        _event(number, _TURN_STARTED, before + after),
-        _event(number, _TURN_STARTED, before + b"".join(cards) + after),
-    )
+    legal = b"".join([_LEGAL[card] for card in event.legal])
+    public, private = before + after, before + legal + after
+    return _event(number, _TURN_STARTED, public), _event(number, _TURN_STARTED, private)
 
 
 @lru_cache(16)

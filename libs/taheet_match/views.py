@@ -103,7 +103,7 @@ def private_update(public: bytes, events: Sequence[Event], seat: int) -> bytes:
     return update.SerializeToString()
 
 
-def move_updates(match: Match, events: list[Event], now: int) -> tuple[bytes, int, bytes] | None:
+def move_updates(match: Match, events: Sequence[Event], now: int) -> tuple[bytes, int, bytes] | None:
     """`public_update`, the one insider and their `private_update`, for less CPU.
 
     None unless the events are those of an ordinary move: a card, perhaps a trick's end, and the next turn.

@@ -1,7 +1,7 @@
 """The streams that follow one room: what each is sent, who is present, and table talk."""
 
 import asyncio
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from taheet_match import views
@@ -82,7 +82,7 @@ class Audience:
             self.seats.remove(watch.seat)
             self._presence_changed()
 
-    def updates(self, match: Match, events: list[Event], now: int) -> Updates:
+    def updates(self, match: Match, events: Sequence[Event], now: int) -> Updates:
         """What `tell` is to send of the match's latest events. Nothing is changed yet."""
         if not self._watches or not events:
             return []
@@ -114,11 +114,11 @@ class Audience:
 
     def say(self, match: Match, seat: int, phrase: room_pb2.Phrase.ValueType, to: Set[str]) -> None:
         """To those players, but for any who have muted this seat here."""
-        hearers = [
+        hearers = (
             each
             for each in self._watches
             if each.player_id in to and (each.seat is None or not match.seats[each.seat].muted >> seat & 1)
-        ]
+        )
         talk = [room_pb2.Talk(seat=seat, phrase=phrase)]
         message = WatchRoomResponse(talk=talk, server_time_ms=self._clock.now_ms())
         self._deliver(hearers, message.SerializeToString())
@@ -145,7 +145,7 @@ class Audience:
         public = views.public_update(match, missed, now)
         return public if seat is None else views.private_update(public, missed, seat)
 
-    def _deliver(self, watches: list[Watch], message: bytes) -> None:
+    def _deliver(self, watches: Iterable[Watch], message: bytes) -> None:
         by_link: dict[Link, list[int]] = {}
         for watch in watches:
             by_link.setdefault(watch.link, []).append(watch.call_id)
