@@ -101,12 +101,16 @@ class Bundler:
     async def _carry(self, bundle: _Bundle) -> None:
         refusal: Refusal | None = Refusal(Common.UNAVAILABLE)
         stream = self._carry_calls(bundle.requests(), metadata=self._peer.metadata())
+        answered = False
         try:
             async for response in stream:
+                answered = True
                 for answer in response.answers:
                     bundle.hear(answer)
         except grpc.aio.AioRpcError as error:
-            if error.code() is grpc.StatusCode.UNIMPLEMENTED:
+            # If the refusal overtakes the first write, grpc.aio reports that write's failure in its place.
+            overtaken = error.code() is grpc.StatusCode.INTERNAL and not answered
+            if error.code() is grpc.StatusCode.UNIMPLEMENTED or overtaken:
                 refusal, self._refused_at = None, self._service.clock.monotonic()
             elif (named := refusal_of(error)).reason != Common.INTERNAL.name:
                 # gRPC also calls it INTERNAL when a write meets a broken connection.
