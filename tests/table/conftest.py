@@ -5,13 +5,23 @@ from tests.table.gateway import TOKEN, Gateway
 from tests.table.neighbours import Accounts, History
 
 from taheet_launcher.ports import free_port
+from taheet_platform.database import Database
 from taheet_platform.harness import Definition, running
+from taheet_platform.migrations import migrate
 from taheet_platform.settings import ServiceSettings
 from taheet_table.history import service as history_service
 from taheet_table.history.settings import HistorySettings
 from taheet_table.live import rooms
 from taheet_table.service import DEFINITION
 from taheet_table.settings import TableSettings
+
+
+@pytest.fixture
+async def database(database_url):
+    database = Database(database_url, "table", idle_transaction_ms=DEFINITION.idle_transaction_ms)
+    await migrate(database, DEFINITION.migrations)
+    yield database
+    await database.close()
 
 
 @pytest.fixture

@@ -69,7 +69,9 @@ class Gateway:
 
     async def outcome(self, call_id):
         """The reason for which the call was refused, or "OK"."""
-        reply = await eventually(lambda: self.replies.get(call_id), "the reply")
+        await eventually(lambda: call_id in self.replies or call_id in self.moved, "the reply")
+        assert call_id not in self.moved, "the worker does not own the room's partition"
+        reply = self.replies[call_id]
         return Refusal.decode(reply.refusal).reason if reply.refusal else "OK"
 
     async def call(self, seat, **call):

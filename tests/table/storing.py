@@ -30,13 +30,13 @@ async def store(database, table):
 
 async def archive(database, played):
     """As a worker ends them. Each of `played` is the terms and the journal of a match that is over."""
-    endings = []
+    leases, endings = Leases(database, 60_000), []
+    assert not await leases.members(), "a worker would run these rooms, and leave a share to the archivist"
     for terms, lines in played:
         result = journal.rebuild(terms, lines).result
         encoded, packed = result_message(terms, result).SerializeToString(), journal.pack(lines)
         ending = (terms.room_id, terms.kind, result.outcome, result.finished_at_ms, terms.people)
         endings.append(commits.Ending(*ending, terms.to_json(), encoded, packed, ""))
     await RoomStore(database).open([terms for terms, _ in played])
-    leases = Leases(database, 60_000)
     await commits.commit(database, await leases.take("archivist", "", 1), [], endings, SYSTEM_CLOCK)
     await leases.resign("archivist")

@@ -194,14 +194,14 @@ async def test_talk_passes_no_silence_or_block_and_no_move_waits_for_accounts(wo
         assert sum(len(each.talk) for each in gateway.updates[watches[0]]) == 3
 
 
-async def test_old_matches_are_counted_once_and_then_removed_for_good(worker, history, monkeypatch):
+async def test_old_matches_are_counted_once_and_then_removed_for_good(worker, history, database, monkeypatch):
     monkeypatch.setattr(totals, "BATCH", 2)
     monkeypatch.setattr(retention, "BATCH", 2)
     old = [finished(40), finished(40, RoomKind.RANKED), finished(40, RoomKind.PRACTICE), finished(41)]
     kept, load_test = finished(2), finished(41, load_test=True)
     gone = old[0][0].room_id
+    await archive(database, [kept, *old, load_test])
     async with history() as service, history(), worker() as gateway:
-        await archive(service.database, [kept, *old, load_test])
 
         async def chart():
             days = (await service.call("GetMatchChart", days=50)).days
@@ -241,12 +241,12 @@ async def test_old_matches_are_counted_once_and_then_removed_for_good(worker, hi
 
 @on_sqlite
 async def test_a_list_that_ends_in_removed_results_keeps_its_length_and_old_voids_lose_their_names(
-    worker, history
+    worker, history, database
 ):
+    played, voided = finished(40), finished(2)
+    damaged = replace(voided[0], name="Layla's table").to_json()[:-4]
+    await archive(database, [played])
     async with history() as service, worker() as gateway:
-        played, voided = finished(40), finished(2)
-        damaged = replace(voided[0], name="Layla's table").to_json()[:-4]
-        await archive(service.database, [played])
         await service.call("SetRetention", days=30, reason="our policy")
 
         async def is_empty():
@@ -254,11 +254,10 @@ async def test_a_list_that_ends_in_removed_results_keeps_its_length_and_old_void
 
         await eventually(is_empty)
         assert await results_after(gateway, "7") == ([], "7")
-    async with worker() as gateway:
-        await archive(gateway.database, [voided])
-        async with gateway.database.write() as connection:
-            await connection.execute(sa.text("UPDATE archive SET outcome = 'voided'"))
-            await connection.execute(ROOMS.update().where(ROOMS.c.state == "ended").values(terms=damaged))
-        assert "Layla" in await everything_stored(gateway.database)
-        await totals.MatchTotals(gateway.database).count_more(now_ms())
-        assert "Layla" not in await everything_stored(gateway.database)
+    await archive(database, [voided])
+    async with database.write() as connection:
+        await connection.execute(sa.text("UPDATE archive SET outcome = 'voided'"))
+        await connection.execute(ROOMS.update().where(ROOMS.c.state == "ended").values(terms=damaged))
+    assert "Layla" in await everything_stored(database)
+    await totals.MatchTotals(database).count_more(now_ms())
+    assert "Layla" not in await everything_stored(database)

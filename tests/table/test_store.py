@@ -10,13 +10,10 @@ from taheet_match.kinds import RoomKind
 from taheet_match.partitions import PARTITION_COUNT
 from taheet_match.scoring import Outcome
 from taheet_platform.clock import SYSTEM_CLOCK
-from taheet_platform.database import Database
 from taheet_platform.event_tables import OUTBOX
 from taheet_platform.ids import new_id
-from taheet_platform.migrations import migrate
 from taheet_platform.refusals import Refusal
 from taheet_table.cluster.leases import Leases
-from taheet_table.service import DEFINITION
 from taheet_table.storage import commits
 from taheet_table.storage.commits import Ending
 from taheet_table.storage.fencing import Fenced, fence
@@ -25,14 +22,6 @@ from taheet_table.storage.rooms import RoomStore
 from taheet_table.storage.schema import ARCHIVE, JOURNAL, RoomState
 
 EVERYWHERE = range(PARTITION_COUNT)
-
-
-@pytest.fixture
-async def database(database_url):
-    database = Database(database_url, "table", idle_transaction_ms=DEFINITION.idle_transaction_ms)
-    await migrate(database, DEFINITION.migrations)
-    yield database
-    await database.close()
 
 
 async def commit(database, lease, entries, endings):
