@@ -12,11 +12,7 @@ from taheet_social.inbox import KEEP_MS, Addressed, Inbox, new_notification
 from taheet_social.storage.schema import NOTIFICATIONS
 from taheet_social.storage.store import BATCH, Change, Store
 
-#: These call a player to the table, and mean nothing for long.
-SHORT_LIVES_MS = {
-    pb.NOTIFICATION_KIND_TOURNAMENT_STARTING: 3 * 3_600_000,
-    pb.NOTIFICATION_KIND_TOURNAMENT_MATCH: 3_600_000,
-}
+HOUR_MS = 3_600_000
 #: These ask a player to enter or check in, which any other news of the tournament makes too late.
 _CALLS = (pb.NOTIFICATION_KIND_TOURNAMENT_INVITATION, pb.NOTIFICATION_KIND_TOURNAMENT_STARTING)
 
@@ -40,6 +36,8 @@ async def deliver_news(store: Store, inbox: Inbox, news: Sequence[TournamentNews
 
 async def _withdraw_calls(change: Change, inbox: Inbox, letters: Sequence[Addressed]) -> None:
     past = {(to, each.tournament.tournament_id) for to, each in letters if each.kind not in _CALLS}
+    if not past:
+        return
     shown = NOTIFICATIONS.select().where(_ROW.player_id.in_(change.players), ~_ROW.withdrawn)
     holders = defaultdict(list)
     for row in await change.rows(shown.where(_ROW.kind.in_(_CALLS))):
@@ -49,10 +47,19 @@ async def _withdraw_calls(change: Change, inbox: Inbox, letters: Sequence[Addres
         await inbox.withdraw(change, _ROW.player_id.in_(player_ids), _ROW.notification_id == notification_id)
 
 
+def _life_ms(news: TournamentNews) -> int:
+    """A call to check in or to a table means nothing for long."""
+    match news.kind:
+        case pb.NOTIFICATION_KIND_TOURNAMENT_STARTING:
+            starts_at_ms = news.tournament.starts_at_ms
+            return starts_at_ms - news.at_ms if starts_at_ms else 3 * HOUR_MS
+        case pb.NOTIFICATION_KIND_TOURNAMENT_MATCH:
+            return HOUR_MS
+    return KEEP_MS
+
+
 def _letters(news: TournamentNews) -> list[Addressed]:
-    letters, keep_ms = [], SHORT_LIVES_MS.get(news.kind, KEEP_MS)
-    if news.kind == pb.NOTIFICATION_KIND_TOURNAMENT_STARTING and news.tournament.starts_at_ms:
-        keep_ms = news.tournament.starts_at_ms - news.at_ms
+    letters, keep_ms = [], _life_ms(news)
     for recipient in news.recipients:
         notification = new_notification(news.kind, news.news_id, news.at_ms, keep_ms=keep_ms)
         own = pb.TournamentDetails(room_id=recipient.room_id, place=recipient.place, prize=recipient.prize)
