@@ -89,6 +89,14 @@ export class Visitor {
     await this.page.evaluate(shift, ms);
   }
 
+  /** As when the app goes to the background. A headless page is never hidden. */
+  async putOutOfSight(hidden = true): Promise<void> {
+    await this.page.evaluate((hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+  }
+
   /** Waits for a turn; false if a result came first. */
   async turn(): Promise<boolean> {
     const waiting = () =>

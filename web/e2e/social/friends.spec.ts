@@ -158,6 +158,45 @@ test("a duel is declined and then accepted, and a Lounge invites from its own li
   await expect(host.text(friends.list)).toBeHidden();
 });
 
+test("a one-tap invitation that is refused says why in the Lounge that it opened", async ({ visit }) => {
+  const [me, huda] = [await Friend.guest("سلمى"), await Friend.guest("هدى")];
+  await me.befriend(huda);
+  const player = await visit("ar", { as: me, viewport: SMALL_PHONE });
+  const { page } = player;
+  await page.routeWebSocket("**/socket", (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage(async (frame) => {
+      if (frame.includes("/InviteFriend")) await huda.friends.removeFriend({ playerId: me.playerId });
+      server.send(frame);
+    });
+  });
+  await page.goto("/friends");
+  await rowOf(player, "هدى").locator(".person").click();
+  await player.button(friends.inviteToLounge).click();
+  await expect(page).toHaveURL(/\/lounge\//);
+  await expect(player.refusal("NOT_FRIENDS")).toBeVisible();
+});
+
+test("an invitation that is sent again after it was declined alerts its receiver again", async ({ visit }) => {
+  const [me, omar] = [await Friend.guest("سلمى"), await Friend.guest("Omar")];
+  await me.befriend(omar);
+  await omar.open();
+  const invite = () => omar.friends.inviteFriend({ playerId: me.playerId });
+  const player = await visit("ar", { as: me, viewport: SMALL_PHONE });
+  const { page } = player;
+  await page.goto("/friends");
+  await expect(page.locator(".whereabouts")).toBeVisible();
+  await invite();
+  await player.button(rematch.decline).click();
+  const invitations = async () => (await me.inbox.listNotifications({})).notifications.filter((each) => each.lounge);
+  await expect.poll(invitations).toEqual([]);
+  await player.putOutOfSight();
+  await expect(page).not.toHaveTitle(player.says(news.invitation));
+  // The server takes it once the first is a minute old.
+  await expect(invite).toPass({ intervals: [5000], timeout: 120_000 });
+  await expect(page).toHaveTitle(player.says(news.invitation));
+});
+
 test("what is read on one device is read on the other, and a name stays text", async ({ visit }) => {
   const [me, other] = [await Friend.guest("سلمى"), await Friend.guest("<b>Omar</b>")];
   const [phone, desk] = [await visit("ar", { as: me, viewport: SMALL_PHONE }), await visit("en", { as: me })];

@@ -34,12 +34,6 @@ function lendPushService(subscriptions: ReturnType<Subscription["toJSON"]>[]) {
   };
 }
 
-const putOutOfSight = (page: Page, hidden = true) =>
-  page.evaluate((hidden) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  }, hidden);
-
 /** Gives a push to the service worker, and taps the notification that it shows. */
 async function deliverAndTap(page: Page, data: string) {
   const worker = page.context().serviceWorkers()[0] ?? (await page.context().waitForEvent("serviceworker"));
@@ -88,7 +82,7 @@ test("an invitation and a turn reach a player who is out of sight, until they si
   await expect.poll(async () => (await devices())[0]?.kinds.toSorted()).toEqual(kinds);
   await player.inspect("push-settings");
 
-  await putOutOfSight(page);
+  await player.putOutOfSight();
   const opened = await omar.open({ stages: 1 });
   // The server learns a moment later that the game is out of sight, and an invitation is pushed only once.
   await expect(async () => {
@@ -101,14 +95,14 @@ test("an invitation and a turn reach a player who is out of sight, until they si
   }).toPass();
   const shown = await deliverAndTap(page, await pushed("lounge_invitation"));
   expect([shown.dir, shown.title + shown.body]).toEqual(["rtl", expect.stringContaining("Omar")]);
-  await putOutOfSight(page, false);
+  await player.putOutOfSight(false);
   await player.button(lounge.join).click();
   await expect(player.text(lounge.waitForHost)).toBeVisible();
 
   const roomId = await omar.start(opened);
   const playing = omar.play(roomId);
   await player.turn();
-  await putOutOfSight(page);
+  await player.putOutOfSight();
   await expect(async () => {
     await me.playOneCard(roomId);
     await page.waitForTimeout(500);
@@ -116,7 +110,7 @@ test("an invitation and a turn reach a player who is out of sight, until they si
   }).toPass();
   expect(JSON.parse(await pushed("turn")).url).toBe(`/room/${roomId}`);
   expect(subscription.received.join()).not.toContain("match_starting");
-  await putOutOfSight(page, false);
+  await player.putOutOfSight(false);
   await player.play();
   await Promise.all([me.play(roomId), playing]);
 
@@ -143,11 +137,11 @@ test("a subscription that its push service has ended is replaced when the player
   await expect(player.text(push.turnedOn)).toBeVisible();
 
   first.expire();
-  await putOutOfSight(page);
+  await player.putOutOfSight();
   await expect.poll(() => asked().then(devices)).toEqual([]);
-  await putOutOfSight(page, false);
+  await player.putOutOfSight(false);
   await expect.poll(devices).toHaveLength(1);
-  await putOutOfSight(page);
+  await player.putOutOfSight();
   await expect.poll(() => asked().then(() => second.received.join())).toContain("friend_request");
 });
 

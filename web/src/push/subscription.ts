@@ -98,11 +98,13 @@ export function keepPushCurrent(): void {
       }
     });
   });
+  let started = false;
   inSight.subscribe((seen) => {
     if (!seen || !kindsTaken.peek()) return;
     // The game now shows whatever they told of.
     quietly(closeShown());
-    // An installed app can stay open for weeks.
-    quietly(inTurn(renewIfDropped));
+    // An installed app can stay open for weeks. The start has been seen to above.
+    if (started) quietly(inTurn(renewIfDropped));
   });
+  started = true;
 }
