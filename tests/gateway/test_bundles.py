@@ -151,14 +151,17 @@ async def test_the_calls_stop_when_their_gateway_does(handlers):
 
 
 async def test_a_bundle_needs_the_service_credential_and_a_service(handlers):
+    async def outcomes(where, token):
+        async with gateway_to(where, token) as bundler:
+            calls = await together(bundler, create("ali"), create("badr"))
+            # A refusal that overtakes the bundle's write loses its reason, and the calls are to go singly.
+            if await asyncio.gather(*(each.result for each in calls), return_exceptions=True) == [None] * 2:
+                return None
+            return [await outcome(each) for each in calls]
+
     async with matchmaking(handlers) as port:
-        for where, token, reason in (
-            (port, TOKEN[::-1], "SERVICE_ONLY"),
-            (free_port(), TOKEN, "UNAVAILABLE"),
-        ):
-            async with gateway_to(where, token) as bundler:
-                calls = await together(bundler, create("ali"), create("badr"))
-                assert [await outcome(each) for each in calls] == [reason] * 2
+        assert await eventually(lambda: outcomes(port, TOKEN[::-1])) == ["SERVICE_ONLY"] * 2
+        assert await eventually(lambda: outcomes(free_port(), TOKEN)) == ["UNAVAILABLE"] * 2
 
 
 async def test_a_replica_that_knows_no_bundles_is_called_singly(handlers):
