@@ -156,8 +156,11 @@ async def test_a_worker_that_goes_silent_with_its_lease_is_reported_to_another(
         await eventually(lambda: address in worker.reported, "the report")
 
 
-async def test_a_call_waits_for_an_owner_until_its_deadline(wire, worker, guest):
+async def test_a_call_waits_for_an_owner_until_its_deadline(rig, wire, worker, guest):
     worker.routes[:] = [""]
+    # The gateway goes by an earlier test's routes until a call makes it read them.
+    await wire.start(WATCH, bearer(guest))
+    await eventually(lambda: rig.gateway.metric("taheet_gateway_unrouted_calls"), "the routes to be read")
     refusal = await (await wire.start(PLAY, bearer(guest) | {"grpc-timeout": "200m"})).refusal()
     assert (refusal.status, refusal.reason) == (Status.DEADLINE_EXCEEDED, "UNAVAILABLE")
     assert await wire.reason(PLAY, bearer(guest) | {"grpc-timeout": "soon"}) == "MALFORMED_REQUEST"
