@@ -13,7 +13,7 @@ from tests.table.storing import store
 from taheet_match.commands import Deal, Return
 from taheet_match.kinds import RoomKind
 from taheet_match.terms import Seat
-from taheet_platform.clock import SYSTEM_CLOCK
+from taheet_platform.clock import SYSTEM_CLOCK, Clock, now_ms
 from taheet_platform.notices import subject_of
 from taheet_platform.service import CannotStart
 from taheet_proto.api.v1.notice_pb2 import TOPIC_STATUS, TOPIC_TURN, Notice
@@ -137,13 +137,21 @@ async def test_players_are_told_of_their_practice_room_and_of_turns_that_they_ar
         assert inboxes[1].pending_msgs == 0
 
 
-async def test_an_idle_practice_room_says_when_it_will_close_and_then_why_it_did(worker):
+async def test_an_idle_practice_room_says_when_it_will_close_and_then_why_it_did(worker, monkeypatch):
+    def own_turns():
+        return [turn for turn in gateway.events(watch, "turn_started") if turn.seat == 0]
+
     async with worker(practice_idle_seconds=1.5, pause_scale=0) as gateway:
-        room_id = await gateway.open(ROOM_KIND_PRACTICE)
-        watch, snapshot = await gateway.watch(room_id)
-        assert snapshot.room.seats[1].bot_number == 13
-        (first,) = await eventually(lambda: [t for t in gateway.events(watch, "turn_started") if t.seat == 0])
-        assert await gateway.call(0, return_to_seat={"room_id": room_id}) == "OK"
+        # Time is held until the player has acted, or a slow start would close the room first.
+        with monkeypatch.context() as patch:
+            now = now_ms()
+            patch.setattr(Clock, "now_ms", lambda _: now)
+            room_id = await gateway.open(ROOM_KIND_PRACTICE)
+            watch, snapshot = await gateway.watch(room_id)
+            assert snapshot.room.seats[1].bot_number == 13
+            (first,) = await eventually(own_turns)
+            now += 100
+            assert await gateway.call(0, return_to_seat={"room_id": room_id}) == "OK"
         (later,) = [each.snapshot.turn for each in gateway.updates[watch][1:] if each.HasField("snapshot")]
         assert later.turn == first.turn and later.closes_at_ms > first.closes_at_ms > 0
         (ended,) = await eventually(lambda: gateway.events(watch, "match_ended"))
