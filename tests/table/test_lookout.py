@@ -2,7 +2,9 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest import mock
 
+import grpc
 import pytest
 from tests.gateway.workers import ScriptedWorker
 from tests.support.relay import relay_to
@@ -12,6 +14,7 @@ from tests.table.gateway import TOKEN
 from taheet_platform.refusals import Common, Refusal
 from taheet_proto.table.v1 import internal_pb2 as pb
 from taheet_table.cluster import leases as leases_module
+from taheet_table.cluster import lookout
 from taheet_table.cluster.leases import Leases
 from taheet_table.storage.schema import WORKERS
 
@@ -55,13 +58,19 @@ async def until_evicted(gateway):
 @asynccontextmanager
 async def beside(gateway, name="other"):
     """A worker with an hour of lease, behind a relay."""
-    other = await Other(name).start(TOKEN)
+    other, heard, read = await Other(name).start(TOKEN), [], grpc.aio._call.UnaryStreamCall.read
+
+    async def noting(stream):
+        heard.append(message := await read(stream))
+        return message
+
     async with relay_to(int(other.address.rpartition(":")[2])) as relay:
         await gateway.dealt()
-        await Leases(gateway.database, HOUR_MS).take("other", f"127.0.0.1:{relay.port}", 1)
-        await look(gateway)
-        await eventually(lambda: other.asked, "the stream to be opened")
-        await asyncio.sleep(0.1)
+        # A stream that breaks before its first message has been read is evidence of nothing.
+        with mock.patch.object(grpc.aio._call.UnaryStreamCall, "read", noting):
+            await Leases(gateway.database, HOUR_MS).take("other", f"127.0.0.1:{relay.port}", 1)
+            await look(gateway)
+            await eventually(lambda: heard if name else other.asked, "the stream to be opened")
         try:
             yield other, relay
         finally:
@@ -83,7 +92,11 @@ class TestOnOneEngine:
         async with worker() as gateway, beside(gateway, name="its successor"):
             await until_evicted(gateway)
 
-    async def test_one_whose_address_vanishes_is_evicted_once_it_has_missed_a_renewal(self, worker):
+    async def test_one_whose_address_vanishes_is_evicted_once_it_has_missed_a_renewal(
+        self, worker, monkeypatch
+    ):
+        # It is taken for missing only while the next stream is awaited.
+        monkeypatch.setattr(lookout, "ANSWER_SECONDS", 15)
         async with worker() as gateway, beside(gateway) as (_, relay):
             relay.stop_answering()
             relay.break_connections()
@@ -123,7 +136,7 @@ class TestOnOneEngine:
     async def test_a_worker_that_a_gateway_cannot_reach_has_no_partitions_until_the_reports_end(
         self, worker, monkeypatch
     ):
-        monkeypatch.setattr(leases_module, "UNREACHABLE_MS", 1500)
+        monkeypatch.setattr(leases_module, "UNREACHABLE_MS", HOUR_MS)
         async with worker(lease_seconds=3) as reached, worker(lease_seconds=3) as cut_off:
             here, there = (f"127.0.0.1:{each.service.settings.port}" for each in (reached, cut_off))
 
@@ -140,5 +153,8 @@ class TestOnOneEngine:
 
             await eventually(lambda: owners_are(here, there), "the partitions to be shared")
             await eventually(set_aside, "the partitions to move")
+            async with reached.database.write() as connection:
+                an_hour_on = WORKERS.c.unreachable_until_ms - HOUR_MS
+                await connection.execute(WORKERS.update().values(unreachable_until_ms=an_hour_on))
             await eventually(lambda: owners_are(here, there), "the partitions to come back")
             assert not await report("127.0.0.1:1")
