@@ -130,7 +130,8 @@ async def test_a_commit_that_is_given_up_stays_hidden_until_the_standby_has_it(t
                 return await value(reader, waiting) == 4
 
             await eventually(lambda: value(reader, "SHOW synchronous_standby_names"), "the setting")
-            await asyncio.sleep(0.3)
+            # No commit waits until the checkpointer has read the setting, which it does before it works.
+            await asyncio.to_thread(run_sql, url, "CHECKPOINT")
             ways = [writer.write, writer.autocommit]
             cancelled, timed_out = ([asyncio.create_task(insert(how)) for how in ways] for _ in range(2))
             await eventually(all_wait, "the commits to wait", 10)
