@@ -136,6 +136,8 @@ async def test_a_banned_player_takes_their_data_and_leaves_no_name_in_any_store(
         assert told.value.metadata["reason"] == "Threw a match"
         assert NAME not in str(await other.history.replay(room_id))
 
+        # Visits are stored on a timer, which may fall between the two exports. A chart stores them at once.
+        await operator.call(pb.GetPlayerChartRequest(), pb.GetPlayerChartResponse)
         (file,) = [each async for each in player.safety.export()]
         export = json.loads(file.content)
         assert export["last_part"] and list(export["services"]) == [
@@ -152,6 +154,7 @@ async def test_a_banned_player_takes_their_data_and_leaves_no_name_in_any_store(
         assert "Witness" not in file.content.decode() and "cheats" not in file.content.decode()
         request = pb.ExportPlayerRequest(player_id=player_id, reason="Asked by mail")
         by_operator = json.loads((await operator.call(request, pb.ExportPlayerResponse)).file.content)
+        assert export["services"]["accounts"]["active_days"]
         assert by_operator["services"]["accounts"] == export["services"]["accounts"]
 
         assert {"accounts.players", "accounts.reports", "accounts.name_parts", "mail"} <= set(
