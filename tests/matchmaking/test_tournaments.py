@@ -11,7 +11,8 @@ from tests.support.waiting import eventually
 
 from taheet_matchmaking.recurrence import read_daily
 from taheet_matchmaking.seating.claims import Claims
-from taheet_matchmaking.tournaments import schedules
+from taheet_matchmaking.storage.schema import PLACES
+from taheet_matchmaking.tournaments import arena, schedules
 from taheet_platform.ids import new_id
 from taheet_platform.refusals import Common
 from taheet_proto.game.v1.game_pb2 import ROOM_KIND_LOUNGE
@@ -168,7 +169,9 @@ async def test_those_who_leave_or_are_banned_make_way_for_the_next_best(replica,
     assert sum(each.prize for each in standings) == 80
 
 
-async def test_an_arena_seats_again_those_who_are_there_and_takes_latecomers(replica, peers, clock):
+async def test_an_arena_seats_again_those_who_are_there_and_takes_latecomers(
+    replica, peers, clock, monkeypatch
+):
     cup, players = await Cup.running(replica, peers, 4, format="TOURNAMENT_FORMAT_ARENA", entry_fee=10)
     best, second, third, gone = players
     late, idle = replica.players(2)
@@ -178,8 +181,17 @@ async def test_an_arena_seats_again_those_who_are_there_and_takes_latecomers(rep
     assert (await cup.when(lambda now: now.me.matches, best)).me.points == 3
     assert (await cup.by(third, "WithdrawFromTournament")).me.state == pb.ENTRANT_STATE_RESTING
 
-    clock.skipped = 40
-    await asyncio.gather(*(each.status() for each in (best, second, third, late)))
+    async def all_seen():
+        seen = await replica.store.read(PLACES.select().where(PLACES.c.seen_at_ms >= back_at_ms))
+        return {row.player_id for row in seen} >= {best.id, second.id, late.id}
+
+    # Presence is stored on a timer, which may fall between their calls, and the first two would sit alone.
+    with monkeypatch.context() as patch:
+        patch.setattr(arena, "SHORT_TABLES_AFTER_MS", 60 * MINUTE_MS)
+        clock.skipped = 40
+        back_at_ms = clock.now_ms()
+        await asyncio.gather(*(each.status() for each in (best, second, third, late)))
+        await eventually(all_seen, "their presence to be stored")
     await eventually(lambda: len(peers.rooms) == 2)
     (room_id,) = await cup.rooms(1)
     assert peers.people_in(room_id) == {best.id, second.id, late.id}
