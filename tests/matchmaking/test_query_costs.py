@@ -10,7 +10,7 @@ from collections import defaultdict
 import pytest
 import sqlalchemy as sa
 from tests.matchmaking.playing_tournaments import Cup, ids
-from tests.matchmaking.replicas import seat_all
+from tests.matchmaking.replicas import names, seat_all
 
 from taheet_matchmaking.lounges import sweeper as lounge_sweeper
 from taheet_matchmaking.queues import line
@@ -54,13 +54,17 @@ async def story(replica, peers, clock):
     await seat_all(replica.players(2), "duel")
     await waiter.queue("classic"), await idler.host(), await waiter.call("ListQueues")
     lounge = await pest.join(await friend.join(await host.host()))
+    # Both watch while accounts' news is on its way, because two seconds unseen cost a member the seat.
+    renamed = asyncio.gather(
+        *(each.sees(lounge, lambda now: "Badr" in names(now)) for each in (host, friend))
+    )
     await host.on(lounge, "RemoveMember", member_id=pest.id)
     await friend.call("GetLounge", code=lounge.code)
     await host.call("ExportPlayerData", player_id=host.id)
     await replica.operator().call("GetQueueWaitChart")
     peers.remove(pest.id, deleted=True)
     peers.rename(friend.id, "Badr")
-    await host.sees(lounge, lambda now: now.members[1].display_name == "Badr")
+    await renamed
     peers.finish((await host.on(lounge, "StartLounge")).room_id)
     await host.on(lounge, "Rematch")
     await asyncio.gather(*(player.status() for player in (host, friend, pest, waiter)))
