@@ -200,7 +200,12 @@ async def test_an_unfinished_practice_is_kept_for_whoever_asks(replica, peers):
 
 
 @pytest.mark.parametrize("released_table", [False, True])
-async def test_statuses_asked_for_together_share_their_calls_to_table(replica, peers, released_table):
+async def test_statuses_asked_for_together_share_their_calls_to_table(
+    replica, peers, released_table, monkeypatch
+):
+    # A call that timed out would be sent again, and counted twice.
+    for module in ("seating.peers", "api.status"):
+        monkeypatch.setattr(f"taheet_matchmaking.{module}.BRIEF_SECONDS", 30)
     peers.released_table, players = released_table, replica.players(60)
     started = await asyncio.gather(
         *(each.call("StartPractice", request_id=new_id()) for each in players[:20])
