@@ -17,6 +17,9 @@ BRISK = NO_RATE_LIMITS | {
     "TAHEET_FAST_TURN_SECONDS": "1",
     "TAHEET_REQUEST_SECONDS": "600",
     "TAHEET_BOTS_AFTER_SECONDS": "0",
+    # Nor may a busy machine move a room, which adds an event, or turn away an example that does not retry.
+    "TAHEET_LEASE_SECONDS": "10",
+    "TAHEET_OVERLOAD_LAG_SECONDS": "60",
     "TAHEET_QUEUES": json.dumps(
         [
             {"id": "solo", "seats": 4, "stake": 50, "stages": 1, "speed": "relaxed"},
