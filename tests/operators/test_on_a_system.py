@@ -229,9 +229,12 @@ async def run_support(admin, system, players, layla, sami):
     assert len((await admin(f"lookup {layla.player_id} {sami.player_id}")).splitlines()) == 3
     assert "username: layla" in await admin(f"player {layla.account.player_code.lower()}")
     assert "PLAYER_NOT_FOUND" in await admin("grant Sami 5 --reason", status=1)
-    impostor = await players.guest()
-    await impostor.accounts.register(sami.account.player_code, "a long password")
-    assert "give an id" in await admin(f"grant {sami.account.player_code} 5 --reason", status=1)
+    impostor, code = await players.guest(), sami.account.player_code
+    # A random code can spell a word that no username may hold.
+    while "Refused" in await admin(f"words try {code}"):
+        code = (await players.guest()).account.player_code
+    await impostor.accounts.register(code, "a long password")
+    assert "give an id" in await admin(f"grant {code} 5 --reason", status=1)
 
     await sami.friends.add(layla.player_id)
     assert re.search(f"friend-request +no +{sami.player_id}", await admin("social inbox layla"))
