@@ -5,6 +5,7 @@ import random
 
 import pytest
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 from tests.economy.results import ALI, BADR, BOT, CARA, DINA, LOUNGE, finished, numbered, voided
 from tests.economy.rig import TOKEN, dump, migrated, refused, schema_differences
 
@@ -201,6 +202,24 @@ async def test_winnings_from_lounges_and_bots_close_both_for_the_day_but_not_pla
     ] * 2
     assert await bank.hold([stakes(numbered(8), ALI, CARA)]) == [HELD]
     assert await tomorrow(database).hold(limited) == [HELD, HELD]
+
+
+async def test_a_slow_reading_of_the_bonus_does_not_undo_an_operators_change(bank, monkeypatch):
+    scalar, has_read = AsyncConnection.scalar, asyncio.Event()
+
+    async def slowly(*arguments):
+        monkeypatch.undo()
+        value = await scalar(*arguments)
+        has_read.set()
+        await asyncio.sleep(0.2)
+        return value
+
+    monkeypatch.setattr(AsyncConnection, "scalar", slowly)
+    reading = asyncio.create_task(bank.bonus.refresh())
+    await has_read.wait()
+    await bank.bonus.override(777, "an action")
+    await reading
+    assert bank.bonus.coins == 777
 
 
 async def test_the_daily_bonus_is_paid_once_a_day_however_claims_race(bank, database):
