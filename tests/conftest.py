@@ -14,7 +14,8 @@ from taheet_launcher.system import System
 
 # Tests sign up many players from one address.
 NO_RATE_LIMITS = {"TAHEET_RATE_LIMITS": "off"}
-
+# A shared system must not turn a match away only because the machine is busy.
+SHARED = NO_RATE_LIMITS | {"TAHEET_OVERLOAD_LAG_SECONDS": "60"}
 
 TRANSPORTS = ("grpc-web", "socket")
 
@@ -81,7 +82,7 @@ def services(tmp_path_factory, nats_url):
 @pytest.fixture(scope="session")
 def system(tmp_path_factory):
     """The whole system on SQLite. Tests share it, so none may harm its processes."""
-    with System(tmp_path_factory.mktemp("system"), settings=NO_RATE_LIMITS) as system:
+    with System(tmp_path_factory.mktemp("system"), settings=SHARED) as system:
         yield system
 
 
@@ -89,7 +90,7 @@ def system(tmp_path_factory):
 def postgres_system(tmp_path_factory, postgres_server_url):
     """The same on PostgreSQL."""
     data, url = tmp_path_factory.mktemp("postgres-system"), new_database(postgres_server_url)
-    with System(data, database_url=url, settings=NO_RATE_LIMITS) as system:
+    with System(data, database_url=url, settings=SHARED) as system:
         yield system
 
 
