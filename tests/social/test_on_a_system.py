@@ -13,6 +13,7 @@ from tests.support.waiting import eventually
 from taheet_audit.audit import audit
 from taheet_client import new_id
 from taheet_launcher.ports import free_port
+from taheet_matchmaking.storage.schema import TOURNAMENTS
 from taheet_platform.clock import now_ms
 from taheet_platform.database import Database
 from taheet_proto.accounts.v1 import bulletin_pb2, moderation_pb2
@@ -65,6 +66,17 @@ async def left_only_in(system, text, *tables):
     await eventually(reached)
 
 
+async def open_check_in(system, tournament_id):
+    """As if its time had come. A time that came by itself could come before the players have entered."""
+    database = Database(system.database_of("matchmaking"), "matchmaking")
+    this, now = TOURNAMENTS.c.tournament_id == tournament_id, now_ms()
+    async with database.write() as connection:
+        stored = await connection.scalar(sa.select(TOURNAMENTS.c.document).where(this).with_for_update())
+        document = json.dumps(json.loads(stored) | {"check_in_at_ms": now, "due_at_ms": now})
+        await connection.execute(TOURNAMENTS.update().where(this).values(document=document, due_at_ms=now))
+    await database.close()
+
+
 async def test_a_request_is_sent_by_code_or_link_and_is_withdrawn_declined_or_accepted(people):
     ali, badr = await people.guest("Ali"), await people.far_guest("Badr")
     code, screen = badr.account.player_code, await people.screen(badr)
@@ -104,6 +116,8 @@ async def test_a_block_ends_everything_and_the_blocked_players_request_looks_pen
     await layla.safety.block(sami.player_id)
     assert await reason_of(sami.friends.invite(layla.player_id)) == "NOT_FRIENDS"
     await his.shows(layla, ACTIVITY_UNSPECIFIED)
+    # Her summary may come later than his absence.
+    await eventually(lambda: hers.summary.unread == 0, "his notifications to be withdrawn")
     await hers.shows(sami, ACTIVITY_UNSPECIFIED)
     assert await reason_of(sami.friends.challenge(layla.player_id)) == "NOT_FRIENDS"
     assert await reason_of(sami.friends.room_to_watch(layla.player_id)) == "NOT_FRIENDS"
@@ -291,6 +305,7 @@ async def test_a_push_services_answers_are_heeded_and_its_redirects_are_not(peop
             browser.answers.append(answer)
             await sender.friends.add(player.player_id)
         await browsers[1].push("friend_request")
+        await left_only_in(world, "friend_request")
         assert browsers[1].requests[1][0] - browsers[1].requests[0][0] >= 2.99
         assert [len(each.requests) for each in (*browsers, outside)] == [1, 2, 1, 0]
     assert [(await each.inbox.push_settings()).HasField("device") for each in (gone, busy)] == [False, True]
@@ -320,14 +335,15 @@ async def test_a_subscription_ends_with_a_sign_out_or_a_ban_and_passes_to_the_ne
     assert await tables_naming(world, browsers[2].endpoint) == set()
 
 
-async def test_a_tournament_is_offered_to_a_friend_and_tells_them_that_it_starts_or_is_off(people, receiver):
+async def test_a_tournament_is_offered_to_a_friend_and_tells_them_that_it_starts_or_is_off(
+    people, receiver, world
+):
     layla, sami = await people.friends()
     shunned = await people.guest()
     browser = await subscribed(sami, receiver, kinds=["invitations", "tournaments"])
     await befriend(sami, shunned)
     await layla.safety.block(shunned.player_id)
-    # Its check-in opens ten minutes before the start.
-    hosted = await layla.tournaments.host("Her own words", starts_at_ms=now_ms() + 604_000)
+    hosted = await layla.tournaments.host("Her own words", starts_at_ms=now_ms() + 3_600_000)
     key = hosted.tournament_id
     for _ in range(2):
         await layla.friends.invite_to_tournament(sami.player_id, key)
@@ -345,6 +361,7 @@ async def test_a_tournament_is_offered_to_a_friend_and_tells_them_that_it_starts
         == "TOURNAMENT_NOT_FOUND"
     )
 
+    await open_check_in(world, key)
     await browser.push("tournament_starting")
     await layla.tournaments.cancel(key)
     await browser.push("tournament_cancelled")
