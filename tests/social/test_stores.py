@@ -182,7 +182,7 @@ async def test_a_call_to_check_in_goes_at_the_start_or_with_later_news_of_its_to
 
 async def test_news_is_delivered_once_and_the_inbox_is_bounded_in_size_and_age(world):
     await world.tell("round 2", "MATCH", room_id="second")
-    await world.tell("round 1", "MATCH", ago_ms=5000, room_id="first")
+    await world.tell("round 1", "MATCH", ago_ms=600_000, room_id="first")
     await world.tell("round 2", "MATCH", room_id="second")
     await world.tell("long ago", "CANCELLED", ago_ms=KEEP_MS)
     await world.tell("end", "RESULT", place=2, prize=70)
