@@ -9,6 +9,8 @@ from tests.chart.api_server import api_server
 from tests.chart.programs import conda_program, run
 from tests.chart.rendering import CHART, PRODUCTION, ROOT, Objects, load_all, released, render
 
+from taheet_launcher.probes import wait_until
+
 pytestmark = pytest.mark.slow
 
 KINDS = (
@@ -41,6 +43,12 @@ def stand_in(kind, group):
     }
 
 
+def is_established(definition):
+    """`kubectl wait` fails at once on a definition that is too new to have conditions."""
+    conditions = definition["status"].get("conditions") or []
+    return any((each["type"], each["status"]) == ("Established", "True") for each in conditions)
+
+
 def create(server, objects, *options, **more):
     listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
     return server.kubectl("create", "--warnings-as-errors", "--filename", "-", *options, input=listed, **more)
@@ -68,7 +76,7 @@ def running_server(tmp_path_factory):
     with api_server(tmp_path_factory.mktemp("kubernetes")) as server:
         server.kubectl("apply", "--filename", ROOT / "k8s/namespace.yaml")
         create(server, [stand_in(kind, group) for kind, group in OTHERS_KINDS.items()])
-        server.kubectl("wait", "crd", "--all", "--for", "condition=established")
+        wait_until(lambda: all(map(is_established, server.get("crd")["items"])), "the definitions")
         yield server
 
 
