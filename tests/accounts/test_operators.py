@@ -16,7 +16,7 @@ from tests.gateway.wire import METHODS
 
 from taheet_accounts.api.operator_log import OperatorLogHandlers
 from taheet_accounts.operators import log, tables
-from taheet_accounts.operators.bulletin import MAX_ANNOUNCEMENTS
+from taheet_accounts.operators.bulletin import MAX_ANNOUNCEMENTS, Bulletin
 from taheet_accounts.operators.credentials import MAX_TOKENS, Credentials
 from taheet_accounts.operators.log import ActionLog, Entry, Seal
 from taheet_accounts.service import DEFINITION
@@ -329,6 +329,19 @@ async def test_an_announcement_shows_between_its_start_and_its_end(call, wire):
     for each in ids:
         assert (await call(bulletin_pb2.RemoveAnnouncementRequest(announcement_id=each))).found
     assert not (await call(bulletin_pb2.GetBulletinRequest())).announcements
+
+
+async def test_a_reading_of_the_bulletin_that_a_change_overtakes_is_not_kept(store, monkeypatch):
+    bulletin = Bulletin(store)
+
+    async def overtaken():
+        monkeypatch.undo()
+        before = await bulletin.minimum_version()
+        await bulletin.set_minimum_version("0.2", new_id())
+        return before
+
+    monkeypatch.setattr(bulletin, "minimum_version", overtaken)
+    assert [(await bulletin.current()).minimum_version for _ in range(2)] == ["", "0.2"]
 
 
 async def test_the_minimum_version_is_taken_as_people_type_it(call):

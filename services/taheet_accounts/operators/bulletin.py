@@ -42,17 +42,25 @@ class Bulletin:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._kept: tuple[float, Current] | None = None
+        self._changes = 0
 
     async def current(self) -> Current:
         if self._kept and self._store.clock.monotonic() < self._kept[0]:
             return self._kept[1]
         fresh_until, now = self._store.clock.monotonic() + FRESH_SECONDS, self._store.clock.now_ms()
+        changes = self._changes
         showing = _SELECT.where(now < _ENDS, ANNOUNCEMENTS.c.starts_at_ms <= now)
         async with self._store.database.read() as connection:
             rows = await connection.execute(showing.order_by(ANNOUNCEMENTS.c.starts_at_ms.desc(), _ID))
         current = Current([Announcement(*row) for row in rows], await self.minimum_version())
-        self._kept = fresh_until, current
+        if self._changes == changes:
+            self._kept = fresh_until, current
         return current
+
+    def _forget(self) -> None:
+        """After a change. A reading that is under way may be from before it, and will not be kept."""
+        self._kept = None
+        self._changes += 1
 
     async def announcements(self, before: tuple[int, str] | None, limit: int) -> list[Announcement]:
         query = _SELECT.order_by(_ENDS.desc(), _ID.desc()).limit(limit)
@@ -83,7 +91,7 @@ class Bulletin:
             await connection.execute(
                 ANNOUNCEMENTS.insert().values(**asdict(announcement), action_id=action_id)
             )
-        self._kept = None
+        self._forget()
         return announcement
 
     async def remove(self, announcement_id: str) -> bool:
@@ -91,7 +99,7 @@ class Bulletin:
             removed = await connection.execute(
                 ANNOUNCEMENTS.delete().filter_by(announcement_id=announcement_id)
             )
-        self._kept = None
+        self._forget()
         return bool(removed.rowcount)
 
     async def minimum_version(self) -> str:
@@ -105,5 +113,5 @@ class Bulletin:
         async with writing(self._store.database) as connection:
             await connection.execute(CLIENT_VERSION.delete())
             await connection.execute(CLIENT_VERSION.insert().values(version=version, action_id=action_id))
-        self._kept = None
+        self._forget()
         return version
