@@ -18,6 +18,7 @@ from taheet_proto.social.v1 import inbox_pb2 as pb
 from taheet_proto.social.v1.friends_pb2 import ACTIVITY_ONLINE, ACTIVITY_PLAYING, Record
 from taheet_proto.social.v1.internal_pb2 import PlayerSync, SyncPlayersRequest
 from taheet_proto.social.v1.news_pb2 import TournamentNews
+from taheet_social.api.internal_service import InternalHandlers
 from taheet_social.erasure import erase
 from taheet_social.friends import friendships as rules
 from taheet_social.friends.invitations import Invitations
@@ -27,6 +28,7 @@ from taheet_social.inbox import KEEP_MS, MAX_KEPT, Inbox
 from taheet_social.push.queue import PushQueue
 from taheet_social.service import DEFINITION
 from taheet_social.storage.counts import DAY_MS
+from taheet_social.storage.schema import CONNECTIONS
 from taheet_social.storage.store import Store
 from taheet_social.tournament_news import deliver_news
 
@@ -244,6 +246,21 @@ async def test_no_statement_reads_a_whole_table_and_nothing_outlives_an_erasure(
         await world.tell("late", "RESULT")
         assert await world.ask(DANA, ALI) == "PLAYER_NOT_FOUND"
         assert (await world.inbox.stored(ALI), await world.friendships.links(DANA)) == ([], {})
+
+
+async def test_a_connection_that_was_stored_during_an_erasure_goes_with_the_next_report(world):
+    async def nothing(player_ids):
+        assert not player_ids
+
+    await world.befriend(ALI, BADR)
+    await erase(world.store, world.friendships, ALI)
+    gateway_id = new_id()
+    await world.report(1, ACTIVITY_ONLINE, gateway_id)
+    assert await world.store.read(CONNECTIONS.select())
+    online = PlayerSync(presence={"player_id": ALI, "activity": ACTIVITY_ONLINE})
+    handlers = InternalHandlers(world.store, world.presences, SimpleNamespace(saw=nothing))
+    await handlers.sync_players(SyncPlayersRequest(gateway_id=gateway_id, sequence=2, players=[online]), None)
+    assert not await world.store.read(CONNECTIONS.select())
 
 
 async def test_the_audit_finds_each_kind_of_damage(world):

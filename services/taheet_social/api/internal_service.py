@@ -26,7 +26,12 @@ class InternalHandlers:
             raise invalid("players", f"must be at most {MAX_PLAYERS}")
         asked = {checked_id("player_id", each.presence.player_id): each for each in request.players}
         known = await self.store.players(asked) if asked else {}
-        tracked = [asked[player_id] for player_id, row in known.items() if row.tracked]
+        # An erased player counts as gone, since a report that crossed the erasure may have stored them again.
+        tracked = [
+            pb.PlayerSync(presence={"player_id": player_id}) if row.deleted else asked[player_id]
+            for player_id, row in known.items()
+            if row.tracked or row.deleted
+        ]
         if tracked or not asked:
             try:
                 await self.presences.report(request, tracked)
