@@ -3,7 +3,7 @@
 import { refusedWith } from "../api/refusal";
 import { safety } from "../api/services";
 import type { AvoidedPlayer } from "../gen/taheet/accounts/v1/safety_pb";
-import { avoided, refresh } from "../player/store";
+import { avoided, refreshLatest } from "../player/store";
 import { stored } from "../stored";
 
 /** Release 0.1.0 kept mutes in the browser. Each stays here until the server has it. */
@@ -24,7 +24,7 @@ function forgetMuteHere(playerId: string): void {
   mutedHere.value = mutedHere.peek().filter((id) => id !== playerId);
 }
 
-const readList = () => refresh(avoided, async () => (await safety.listAvoided({})).players);
+const readList = () => refreshLatest(avoided, async () => (await safety.listAvoided({})).players);
 
 export const refreshAvoided = () => handOverMutes().then(readList);
 
