@@ -154,7 +154,7 @@ test("a guest at a staked Lounge registers, joins, accepts a new stake and is fe
   await expect(player.refusal("ACCOUNT_REQUIRED")).toBeVisible();
   await player.inspect("invitation-guest");
   await player.pressInSight(player.link(waysOn.register));
-  await player.field(account.username).fill(`g${loungeId.slice(0, 10)}`);
+  await player.field(account.username).fill(`u${loungeId.slice(0, 10)}`);
   await player.field(account.newPassword).fill(PASSWORD);
   await player.button(account.register).click();
   await player.button(lounge.joinFor).click();
@@ -236,6 +236,7 @@ test("a rematch is offered live, and can be withdrawn, accepted and declined", a
   await player.pressInSight(player.button(rematch.accept));
   await expect(player.text(lounge.waitForHost)).toBeVisible();
   await player.button(lounge.leave).click();
+  await expect(player.link(lounge.create)).toBeVisible();
 
   const again = await playLounge(host, [me]);
   await expect(() => host.lounges.rematch({ loungeId: again.lounge.loungeId })).toPass();

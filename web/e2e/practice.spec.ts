@@ -155,7 +155,10 @@ test("at the real pace a trick's end is stamped and swept, and a wrong card says
   await player.inspect("table-2");
   const animations = await page.evaluateHandle(() => {
     const names = new Set<string>();
-    addEventListener("animationstart", ({ animationName }) => names.add(animationName));
+    // `animationstart` waits for a frame, and a slow one would bring two animations in either order.
+    new MutationObserver(() => {
+      for (const each of document.getAnimations()) if (each instanceof CSSAnimation) names.add(each.animationName);
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
     return names;
   });
   await player.play();

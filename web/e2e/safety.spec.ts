@@ -6,7 +6,8 @@ import { Phrase } from "../src/gen/taheet/table/v1/room_pb";
 import { account } from "../src/words/account";
 import { common } from "../src/words/common";
 import { grounds, playerCode, safety } from "../src/words/conduct";
-import { lounge } from "../src/words/lobby";
+import { friends } from "../src/words/friends";
+import { concerns, lounge } from "../src/words/lobby";
 import { profile } from "../src/words/records";
 import { results, sayings, table } from "../src/words/table";
 import { Friend } from "./friend";
@@ -33,7 +34,7 @@ test("a player mutes, reports and blocks from a table, its result and its replay
   const row = (words: { ar: string }) => page.getByRole("dialog").getByText(words.ar, { exact: true }).first();
   await page.goto(`/room/${roomId}`);
 
-  await page.locator(".seat:not(.me) .avatar").click();
+  await page.locator(".seat:not(.me) .face").click();
   await row(safety.mute).click();
   await expect(row(safety.unmute)).toBeVisible();
   await player.inspect("safety-player");
@@ -54,7 +55,7 @@ test("a player mutes, reports and blocks from a table, its result and its replay
   await sendReport(player, Ground.OFFENSIVE_NAME);
 
   // A report that is being written outlasts the match.
-  await page.locator(".seat:not(.me) .avatar").click();
+  await page.locator(".seat:not(.me) .face").click();
   await row(safety.report).click();
   await player.field(safety.comment).fill("يترك الوقت ينفد <i>عمدًا</i>");
   await player.inspect("safety-report");
@@ -79,6 +80,7 @@ test("a player mutes, reports and blocks from a table, its result and its replay
   const mine = await me.open();
   await expect(host.join(mine)).rejects.toThrow("not_found");
   await page.goto("/settings");
+  await expect(player.link(concerns.inLounge)).toBeVisible();
   await player.link(safety.list).click();
   await expect(page.locator(".avoided .name")).toHaveText("<b>Omar</b>");
   await player.inspect("safety-list");
@@ -152,6 +154,7 @@ test("a mute that release 0.1.0 kept in the browser moves to the account", async
   await expect(page.locator(".avoided .name")).toHaveText(["Huda"]);
   await page.getByRole("link", { name: "Huda" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(profile.title.en);
+  await expect(player.button(friends.add)).toBeVisible();
   await player.button(safety.open).click();
   await player.button(safety.unmute).click();
   await expect(player.text(safety.muteMeans)).toBeVisible();

@@ -63,6 +63,7 @@ test("an unfinished Practice is ended only when the player says so, and its clos
   await expect(page).toHaveURL(`/room/${roomId}`);
 
   await page.goto("/practice");
+  await expect(player.link(home.inPractice)).toBeVisible();
   await player.button(practice.start).click();
   await expect(player.text(practice.replaces)).toBeVisible();
   await player.inspect("practice-replace");

@@ -33,7 +33,7 @@ const SETTINGS = {
   TAHEET_LOUNGE_ABSENCE_SECONDS: "600",
   TAHEET_OVERLOAD_LAG_SECONDS: "30",
   // Long enough that a card played while a worker hangs is sure to wait for the takeover.
-  TAHEET_LEASE_SECONDS: "8",
+  TAHEET_LEASE_SECONDS: "16",
 };
 const START_MS = 240_000;
 

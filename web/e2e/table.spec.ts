@@ -47,6 +47,7 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
   const player = await visit("ar", { as: self });
   const skip = player.button(table.skip);
   const calls = player.calls();
+  const skips = () => [...calls.overHttp, ...calls.overSocket].filter((name) => name === "SkipAhead");
   // Even with low cards the player can be among the last, and then there is nothing to skip.
   await expect(async () => {
     await player.page.goto(`/room/${await dealLowCards(self)}`);
@@ -56,9 +57,10 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
       await player.legal.first().click({ position: { x: 12, y: 16 } });
     }
     await skip.click({ timeout: 5000 });
+    await expect.poll(skips, { timeout: 5000 }).not.toEqual([]);
   }).toPass();
   await expect(player.results).toBeVisible();
-  expect([...calls.overHttp, ...calls.overSocket].filter((name) => name === "SkipAhead")).toHaveLength(1);
+  expect(skips()).toHaveLength(1);
   const rows = await player.results.locator("tbody tr").all();
   expect(rows).toHaveLength(13);
   for (const each of [...rows, player.button(results.again), player.link(results.replay)]) {

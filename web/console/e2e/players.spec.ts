@@ -17,7 +17,7 @@ import { common } from "../../src/words/common";
 import { grounds } from "../../src/words/conduct";
 import { replay } from "../../src/words/replay";
 import { calls } from "../words/calls";
-import { acting, lists } from "../words/frame";
+import { acting, frame, lists } from "../words/frame";
 import { flags, penalties, reportOutcomes, reports } from "../words/moderation";
 import { players } from "../words/players";
 import { rooms } from "../words/service";
@@ -146,8 +146,11 @@ test("a moderator on a phone follows a report to each sanction, and lifts a ban"
   expect([warning?.kind, warning?.reason, mute?.kind]).toEqual([SanctionKind.WARNING, "آخر تنبيه", SanctionKind.MUTE]);
   expect(Number(mute?.untilMs) - Number(mute?.givenAtMs)).toBe(3 * 3_600_000);
   const signIn = () => Friend.resume(rude.storage()[0]?.value ?? "");
+  const banners = admin.panel(players.account).locator(".banner.red");
+  await expect(banners).toHaveCount(1);
   await admin.act(penalties.rename);
   expect((await (await signIn()).accounts.getMe({})).account?.displayName).not.toContain("مشاغب");
+  await expect(admin.text(players.formerNames)).toBeVisible();
 
   await admin.begin(penalties.ban, [
     [penalties.ground, grounds[Ground.HARASSMENT]],
@@ -160,6 +163,7 @@ test("a moderator on a phone follows a report to each sanction, and lifts a ban"
     reason: "PLAYER_BANNED",
     metadata: { until_ms: "0", ground: "HARASSMENT", reason: "مضايقة متكررة" },
   });
+  await expect(banners).toHaveCount(2);
   await admin.act(reports.uphold);
   await expect(admin.control(reports.uphold)).toHaveCount(0);
   await admin.inspect("player-banned");
@@ -269,5 +273,9 @@ test("voiding a live room ends its match and refunds its stakes", async ({ opera
   await admin.act(calls.VoidRoom, [], admin.row("Dana"));
   expect((await ending).outcome).toBe(Outcome.VOIDED);
   await expect.poll(() => coinsOf(first)).toBe(before);
-  await expect(admin.text(rooms.none)).toBeVisible();
+  // A slow worker leaves the void pending, and the console reads again only when it is asked to.
+  await expect(async () => {
+    if (await admin.text(rooms.voiding).isVisible()) await admin.control(frame.refresh).click();
+    await expect(admin.text(rooms.none)).toBeVisible({ timeout: 3000 });
+  }).toPass();
 });
