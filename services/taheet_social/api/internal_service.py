@@ -6,6 +6,7 @@ from taheet_platform.ids import checked_id
 from taheet_platform.refusals import invalid
 from taheet_proto.api.v1.caller_pb2 import Caller
 from taheet_proto.social.v1 import internal_pb2 as pb
+from taheet_proto.social.v1.friends_pb2 import Presence
 from taheet_proto.social.v1.inbox_pb2 import Summary
 from taheet_social.friends.presence import Forgotten, Presences
 from taheet_social.push.tables import TableListener
@@ -28,7 +29,7 @@ class InternalHandlers:
         known = await self.store.players(asked) if asked else {}
         # An erased player counts as gone, since a report that crossed the erasure may have stored them again.
         tracked = [
-            pb.PlayerSync(presence={"player_id": player_id}) if row.deleted else asked[player_id]
+            pb.PlayerSync(presence=Presence(player_id=player_id)) if row.deleted else asked[player_id]
             for player_id, row in known.items()
             if row.tracked or row.deleted
         ]
