@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import aclosing, closing, nullcontext
+from unittest import mock
 
 import nats
 import pytest
@@ -11,6 +12,7 @@ from tests.support.services import Services
 from tests.support.waiting import eventually
 
 from taheet_client import Client, Refused
+from taheet_gateway.routing import player_events
 from taheet_launcher.nats import LocalNats
 from taheet_platform.notices import subject_of
 from taheet_proto.accounts.v1.accounts_pb2 import (
@@ -23,7 +25,7 @@ from taheet_proto.accounts.v1.accounts_pb2 import (
 from taheet_proto.api.v1.notice_pb2 import TOPIC_STATUS, TOPIC_TURN, TOPIC_WALLET, Notice
 from taheet_proto.economy.v1.economy_pb2 import GetWalletRequest
 from taheet_proto.gateway.v1.player_events_pb2 import WatchPlayerEventsRequest
-from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest
+from taheet_proto.matchmaking.v1.matchmaking_pb2 import GetStatusRequest, GetStatusResponse
 
 WATCH = WatchPlayerEventsRequest()
 
@@ -90,6 +92,22 @@ async def test_a_notice_brings_only_what_changed_to_that_player_on_every_gateway
     assert await changes(others) == {"turn_in_room_id": "ab"}
     await wire.call(SignOutEverywhereRequest(), bearer(guest))
     assert [await stream.reason() for stream in own] == ["TOKEN_REVOKED"] * 3
+
+
+async def test_a_status_that_comes_after_its_stream_has_closed_changes_no_presence():
+    events, player = mock.Mock(), player_events._Player("ali", 1)
+
+    async def read(caller):
+        if events.social.note_status.called:
+            player.streams.clear()
+        return GetStatusResponse()
+
+    part = mock.Mock(read=read)
+    part.name = "status"
+    player.streams["a call"] = player_events._Stream(None)
+    for _ in range(2):
+        await player_events.PlayerEvents._read(events, player, part)
+    assert events.social.note_status.call_count == 1
 
 
 async def test_a_flood_of_notices_is_a_few_reads_and_the_last_state_arrives(wire, economy, notify):

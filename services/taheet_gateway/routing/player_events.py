@@ -250,7 +250,8 @@ class PlayerEvents:
             if refusal.reason == Common.TOKEN_REVOKED.name:
                 newest.refuse(refusal)
             return False
-        if part.name == "status":
+        # One who has left may be back already, with a later answer than this.
+        if part.name == "status" and player.streams:
             self.social.note_status(player.player_id, answer)
         encoded = answer.SerializeToString(deterministic=True)
         if behind := [call for call, stream in streams.items() if stream.sent.get(part) != encoded]:
