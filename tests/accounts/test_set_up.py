@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from email.headerregistry import Address
 from random import SystemRandom
 
@@ -74,6 +74,26 @@ async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(tm
         assert await readable() == []
         _, key_id, private_key = await start("", NEW)
         assert key_id == rotated and await readable() == [private_key]
+    finally:
+        await database.close()
+
+
+async def test_a_slow_reading_of_the_signing_key_does_not_undo_a_rotation(tmp_path, monkeypatch):
+    database = Database(f"sqlite:///{tmp_path}/accounts.db", "accounts")
+    await migrate(database, DEFINITION.migrations)
+    keys = SigningKeys(Store(database, SYSTEM_CLOCK, SystemRandom(), new_id, print, print), "", "")
+    read, rotated = database.read, []
+
+    @asynccontextmanager
+    async def overtaken():
+        async with read() as connection:
+            yield connection
+        rotated.append(await keys.rotate(revoke_old=True))
+
+    try:
+        await keys.prepare()
+        monkeypatch.setattr(database, "read", overtaken)
+        assert [(await keys.current())[0]] == rotated
     finally:
         await database.close()
 

@@ -67,12 +67,13 @@ class SigningKeys:
         assert self._current is not None, "prepare comes first"
         if (now := self._store.clock.monotonic()) >= self._stale_at:
             # Set first, so that the rest of a burst signs with the key at hand and leaves the database alone.
-            self._stale_at = now + CACHE_SECONDS
+            self._stale_at, held = now + CACHE_SECONDS, self._current
             async with self._store.database.read() as connection:
                 row = (await connection.execute(_NEWEST)).one()
-            if row.key_id != self._current[0]:
+            if row.key_id != held[0]:
                 private_key, _ = await self._open(row)
-                self._current = row.key_id, Ed25519PrivateKey.from_private_bytes(private_key)
+                if self._current is held:  # Or a rotation has overtaken this reading.
+                    self._current = row.key_id, Ed25519PrivateKey.from_private_bytes(private_key)
         return self._current
 
     async def public(self) -> tuple[dict[str, bytes], list[str]]:
