@@ -23,7 +23,7 @@ from taheet_table.fair_play.simulation.players import Skill, Style
 from taheet_table.fair_play.simulation.population import matches, pairs
 from taheet_table.fair_play.simulation.trial import Trial
 from taheet_table.history import scanning
-from taheet_table.storage.flags import Flags
+from taheet_table.storage.flags import Findings, Flags
 
 SEED = 7
 
@@ -117,6 +117,14 @@ def test_a_pair_with_a_long_clean_past_starts_afresh(small_world, monkeypatch):
         watching.observe(*read(*each))
     first, second = friends.ids
     assert watching.records[first].tablemates[second].play.matches == 5
+
+
+async def test_a_scan_that_comes_after_an_erasure_keeps_no_record_of_that_player(database):
+    flags, (gone, staying) = Flags(database), (new_id(), new_id())
+    read_at = await flags.progress()
+    await flags.erase([gone])
+    await flags.save(read_at, Findings(1, 1, {gone: b"a record", staying: b"a record"}))
+    assert await flags.known_of([gone, staying]) == ({staying: b"a record"}, {})
 
 
 async def test_replicas_read_each_match_once_and_operators_decide(

@@ -62,6 +62,7 @@ class Findings:
     renewed: list[Flag] = field(default_factory=list)
 
 
+_ERASED = b""
 _STANDS = FLAGS.c.state != FlagState.DISMISSED.value
 
 
@@ -153,12 +154,12 @@ class Flags:
         """Flags stay, or deleting a throwaway would clear its partner. The reason may name it, and goes."""
         theirs = FLAGS.c.first_id.in_(player_ids) | FLAGS.c.second_id.in_(player_ids)
         async with self._database.write() as connection:
-            # Only the lock: most who leave have no record, and must not make a scan start over.
+            # Most who leave have no record, and must not make a scan start over. So at first only the lock.
             await counters.add(self._database, connection, REVISION, 0)
-            gone = await connection.execute(
-                PLAY_RECORDS.delete().where(PLAY_RECORDS.c.player_id.in_(player_ids))
-            )
-            await counters.add(self._database, connection, REVISION, gone.rowcount)
+            had_one = await _records(connection, player_ids)
+            await counters.add(self._database, connection, REVISION, len(had_one))
+            # Their last matches may not have been scanned yet.
+            await self._store(connection, dict.fromkeys(player_ids, _ERASED))
             await connection.execute(FLAGS.update().where(theirs).values(reason=None))
 
     async def _store(self, connection: AsyncConnection, records: Mapping[str, bytes]) -> None:
@@ -166,7 +167,9 @@ class Flags:
             adding = self._database.insert(PLAY_RECORDS)
             await connection.execute(
                 adding.on_conflict_do_update(
-                    index_elements=["player_id"], set_={"record": adding.excluded.record}
+                    index_elements=["player_id"],
+                    set_={"record": adding.excluded.record},
+                    where=PLAY_RECORDS.c.record != _ERASED,
                 ),
                 [{"player_id": player_id, "record": record} for player_id, record in records.items()],
             )
@@ -174,4 +177,4 @@ class Flags:
 
 async def _records(connection: AsyncConnection, player_ids: Collection[str]) -> dict[str, bytes]:
     rows = await connection.execute(PLAY_RECORDS.select().where(PLAY_RECORDS.c.player_id.in_([*player_ids])))
-    return {row.player_id: row.record for row in rows}
+    return {row.player_id: row.record for row in rows if row.record != _ERASED}

@@ -142,7 +142,7 @@ PLAY_RECORDS = sa.Table(
     "play_records",
     METADATA,
     sa.Column("player_id", sa.Text, primary_key=True),
-    # A packed `fair_play.records.Record`.
+    # A packed `fair_play.records.Record`, or nothing for a deleted account, which is never given another.
     sa.Column("record", sa.LargeBinary, nullable=False),
 )
 
