@@ -19,8 +19,8 @@ import { reasonText } from "../words/reasons";
 import { lookedAtLast } from "./feed";
 import { isGathering, lounge, me, status, ticket, turnAway, unreadSanction } from "./store";
 
-// The stream tells when a turn begins but not when it passes, and no clock gives longer than this.
-const TURN_SHOWN_MS = 30_000;
+// The stream tells when a turn begins but not when it passes, and by default no clock gives longer than this.
+const TURN_SHOWN_MS = 40_000;
 
 const roomId = computed(() => status.value?.roomId);
 const atTable = () => path.value.startsWith("/room/");
