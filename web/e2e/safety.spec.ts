@@ -38,7 +38,7 @@ test("a player mutes, reports and blocks from a table, its result and its replay
   await row(safety.mute).click();
   await expect(row(safety.unmute)).toBeVisible();
   await player.inspect("safety-player");
-  await host.tables.say({ roomId, phrase: Phrase.OOPS });
+  await expect(() => host.tables.say({ roomId, phrase: Phrase.OOPS })).toPass();
   await row(safety.unmute).click();
   await expect(row(safety.mute)).toBeVisible();
   await expect(async () => {

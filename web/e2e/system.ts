@@ -19,7 +19,7 @@ interface State {
 const SETTINGS = {
   TAHEET_RATE_LIMITS: "off",
   TAHEET_PAUSE_SCALE: "0.1",
-  TAHEET_BOTS_AFTER_SECONDS: "5",
+  TAHEET_BOTS_AFTER_SECONDS: "15",
   // One duel at the highest stake goes past it.
   TAHEET_DAILY_WINNINGS_LIMIT: "800",
   // One Ranked match among people establishes a player, and a second earns a place on the board.
@@ -31,6 +31,8 @@ const SETTINGS = {
   TAHEET_FAST_TURN_SECONDS: "600",
   TAHEET_REQUEST_SECONDS: "600",
   TAHEET_LOUNGE_ABSENCE_SECONDS: "600",
+  TAHEET_TICKET_EXPIRY_SECONDS: "600",
+  TAHEET_REMATCH_SEATS_SECONDS: "600",
   TAHEET_OVERLOAD_LAG_SECONDS: "30",
   // Long enough that a card played while a worker hangs is sure to wait for the takeover.
   TAHEET_LEASE_SECONDS: "16",

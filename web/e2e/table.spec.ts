@@ -56,6 +56,7 @@ test("someone who is out skips to the result, which shows all thirteen seats", a
       if (!(await player.legal.count())) break;
       await player.legal.first().click({ position: { x: 12, y: 16 } });
     }
+    calls.overHttp.length = calls.overSocket.length = 0;
     await skip.click({ timeout: 5000 });
     await expect.poll(skips, { timeout: 5000 }).not.toEqual([]);
   }).toPass();

@@ -265,7 +265,10 @@ test("voiding a live room ends its match and refunds its stakes", async ({ opera
   const before = await coinsOf(first);
   const lounge = await first.open({ name: "<u>سهرة</u>", seats: 2, stages: 1, stake: 50n });
   await second.join(lounge);
-  const ending = first.play(await first.start(lounge));
+  const roomId = await first.start(lounge);
+  const ending = first.play(roomId);
+  // Otherwise the deal would wait, and its first card could meet the void.
+  await second.opens(roomId);
   expect(await coinsOf(first)).toBe(before - 50);
   const admin = await operate("ar", "/rooms");
   await expect(admin.row("<u>سهرة</u>")).toContainText("Dana");
