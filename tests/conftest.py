@@ -14,8 +14,11 @@ from taheet_launcher.system import System
 
 # Tests sign up many players from one address.
 NO_RATE_LIMITS = {"TAHEET_RATE_LIMITS": "off"}
-# A shared system must not turn a match away only because the machine is busy.
-SHARED = NO_RATE_LIMITS | {"TAHEET_OVERLOAD_LAG_SECONDS": "60"}
+# A match must not be turned away only because the machine is busy.
+NO_OVERLOAD = {"TAHEET_OVERLOAD_LAG_SECONDS": "60"}
+# Nor a room be moved, which adds an event.
+PATIENT = NO_OVERLOAD | {"TAHEET_LEASE_SECONDS": "10"}
+SHARED = NO_RATE_LIMITS | NO_OVERLOAD
 
 TRANSPORTS = ("grpc-web", "socket")
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from tests.conftest import PATIENT
 from tests.e2e.party import Players
 
 from taheet_launcher.postgres import new_database
@@ -17,9 +18,7 @@ BRISK = NO_RATE_LIMITS | {
     "TAHEET_FAST_TURN_SECONDS": "1",
     "TAHEET_REQUEST_SECONDS": "600",
     "TAHEET_BOTS_AFTER_SECONDS": "0",
-    # Nor may a busy machine move a room, which adds an event, or turn away an example that does not retry.
-    "TAHEET_LEASE_SECONDS": "10",
-    "TAHEET_OVERLOAD_LAG_SECONDS": "60",
+    **PATIENT,
     "TAHEET_QUEUES": json.dumps(
         [
             {"id": "solo", "seats": 4, "stake": 50, "stages": 1, "speed": "relaxed"},

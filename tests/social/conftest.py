@@ -1,11 +1,10 @@
 import pytest
+from tests.conftest import PATIENT
 from tests.social.world import People, social_system
 
 from taheet_launcher.postgres import new_database
 
 QUICK_EXPIRY = {"TAHEET_PRESENCE_BEAT_SECONDS": "1", "TAHEET_PRESENCE_EXPIRY_SECONDS": "6"}
-# A busy machine must neither move a room nor turn a match away.
-PATIENT = {"TAHEET_LEASE_SECONDS": "10", "TAHEET_OVERLOAD_LAG_SECONDS": "60"}
 
 
 @pytest.fixture(scope="module", params=["postgresql", pytest.param("sqlite", marks=pytest.mark.long)])
