@@ -44,11 +44,15 @@ def letter(kind=letters.Kind.RESET, language="ar"):
     return message
 
 
-async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(tmp_path):
+@pytest.fixture
+async def store(tmp_path):
     database = Database(f"sqlite:///{tmp_path}/accounts.db", "accounts")
     await migrate(database, DEFINITION.migrations)
-    store = Store(database, SYSTEM_CLOCK, SystemRandom(), new_id, print, print)
+    yield Store(database, SYSTEM_CLOCK, SystemRandom(), new_id, print, print)
+    await database.close()
 
+
+async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(store):
     async def start(secret="", also=""):
         keys = SigningKeys(store, secret, also)
         await keys.prepare()
@@ -56,33 +60,27 @@ async def test_a_signing_key_outlives_adding_changing_and_removing_its_secret(tm
         return keys, jwt.get_unverified_header(token)["kid"], (await keys.current())[1].private_bytes_raw()
 
     async def readable():
-        async with database.read() as connection:
+        async with store.database.read() as connection:
             return [
                 row.private_key for row in await connection.execute(SIGNING_KEYS.select()) if row.private_key
             ]
 
-    try:
-        _, *first = await start()
-        assert await readable() == [first[1]]
-        for secrets in ((OLD,), (OLD, NEW), (NEW, OLD), (NEW,)):
-            keys, *same = await start(*secrets)
-            assert same == first and await readable() == []
-        for secret, cause in ((OLD, "is not the secret"), ("", "is not set")):
-            with pytest.raises(WrongSecret, match=f"TAHEET_SIGNING_KEY_SECRET {cause}"):
-                await start(secret)
-        rotated = await keys.rotate(revoke_old=False)
-        assert await readable() == []
-        _, key_id, private_key = await start("", NEW)
-        assert key_id == rotated and await readable() == [private_key]
-    finally:
-        await database.close()
+    _, *first = await start()
+    assert await readable() == [first[1]]
+    for secrets in ((OLD,), (OLD, NEW), (NEW, OLD), (NEW,)):
+        keys, *same = await start(*secrets)
+        assert same == first and await readable() == []
+    for secret, cause in ((OLD, "is not the secret"), ("", "is not set")):
+        with pytest.raises(WrongSecret, match=f"TAHEET_SIGNING_KEY_SECRET {cause}"):
+            await start(secret)
+    rotated = await keys.rotate(revoke_old=False)
+    assert await readable() == []
+    _, key_id, private_key = await start("", NEW)
+    assert key_id == rotated and await readable() == [private_key]
 
 
-async def test_a_slow_reading_of_the_signing_key_does_not_undo_a_rotation(tmp_path, monkeypatch):
-    database = Database(f"sqlite:///{tmp_path}/accounts.db", "accounts")
-    await migrate(database, DEFINITION.migrations)
-    keys = SigningKeys(Store(database, SYSTEM_CLOCK, SystemRandom(), new_id, print, print), "", "")
-    read, rotated = database.read, []
+async def test_a_slow_reading_of_the_signing_key_does_not_undo_a_rotation(store, monkeypatch):
+    keys, read, rotated = SigningKeys(store, "", ""), store.database.read, []
 
     @asynccontextmanager
     async def overtaken():
@@ -90,12 +88,9 @@ async def test_a_slow_reading_of_the_signing_key_does_not_undo_a_rotation(tmp_pa
             yield connection
         rotated.append(await keys.rotate(revoke_old=True))
 
-    try:
-        await keys.prepare()
-        monkeypatch.setattr(database, "read", overtaken)
-        assert [(await keys.current())[0]] == rotated
-    finally:
-        await database.close()
+    await keys.prepare()
+    monkeypatch.setattr(store.database, "read", overtaken)
+    assert [(await keys.current())[0]] == rotated
 
 
 @pytest.mark.parametrize("scheme", ["smtp", "smtps"])
